@@ -1,0 +1,25 @@
+"""An action can only affect the rewards that come after it."""
+
+import torch
+
+
+def rewards_to_go(rewards: torch.Tensor, gamma: float) -> torch.Tensor:
+    """The discounted return from each step of one episode to its end.
+
+    G_t = r_t + gamma * r_(t+1) + gamma^2 * r_(t+2) + ...
+
+    Args:
+        rewards: shape (T,), T from 1 to 1000, each within 1,000 of zero. Without gradient.
+        gamma: the discount, from 0 to 1 with both ends.
+
+    Returns:
+        A tensor of shape (T,).
+
+    float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
+    were, autograd state included, and a call does not depend on earlier calls.
+
+    >>> rewards_to_go(torch.tensor([1.0, 2.0, 4.0]), 0.5)
+    tensor([3., 4., 4.])
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError

@@ -1,0 +1,29 @@
+"""The simplest baseline: the batch's mean return."""
+
+import torch
+
+
+def reinforce_with_baseline(log_probs: torch.Tensor, returns: torch.Tensor) -> torch.Tensor:
+    """The REINFORCE loss, with the mean of `returns` as a constant baseline.
+
+    Minus the SUM, not the mean, of each log-probability times (its return minus the baseline).
+    Do not normalise.
+
+    Args:
+        log_probs: shape (N,), N >= 1. The loss's gradient must reach it.
+        returns: shape (N,), each within 1,000 of zero. Without gradient.
+
+    Returns:
+        A 0-d tensor. The caller runs backward(), not you.
+
+    float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
+    were, autograd state included, and a call does not depend on earlier calls.
+
+    >>> log_probs = torch.tensor([-1.0, -0.5, -2.0])
+    >>> reinforce_with_baseline(log_probs, torch.tensor([80.0, 100.0, 60.0]))
+    tensor(-30.)
+    """
+    ### BEGIN SOLUTION
+    advantages = returns - returns.mean()
+    return -(log_probs * advantages).sum()
+    ### END SOLUTION

@@ -1,0 +1,24 @@
+"""The batch mean shrinks the gradient by (N - 1)/N. This repairs it."""
+
+import torch
+
+
+def leave_one_out_advantages(returns: torch.Tensor) -> torch.Tensor:
+    """Each episode's return minus the mean return of the other N - 1 episodes.
+
+    Args:
+        returns: shape (N,), N >= 2, each within 1,000 of zero. Without gradient.
+
+    Returns:
+        A tensor of shape (N,).
+
+    float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
+    were, autograd state included, and a call does not depend on earlier calls.
+
+    >>> leave_one_out_advantages(torch.tensor([80.0, 100.0, 60.0]))
+    tensor([  0.,  30., -30.])
+    """
+    ### BEGIN SOLUTION
+    others = (returns.sum() - returns) / (len(returns) - 1)
+    return returns - others
+    ### END SOLUTION

@@ -1,0 +1,28 @@
+"""Make the step size independent of the rewards' units."""
+
+import torch
+
+
+def normalize_advantages(advantages: torch.Tensor, eps: float = 1e-8) -> torch.Tensor:
+    """Shift and scale a batch of advantages: (A - mean) / (std + eps).
+
+    The population and the sample standard deviation are both accepted. The result is all zeros
+    for N = 1, and for copies of one small integer such as 4.0.
+
+    Args:
+        advantages: shape (N,), N >= 1, each within 1,000 of zero. Without gradient.
+        eps: a positive number, added to the standard deviation.
+
+    Returns:
+        A tensor of shape (N,).
+
+    float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
+    were, autograd state included, and a call does not depend on earlier calls.
+
+    >>> normalize_advantages(torch.tensor([0.0, 20.0, -20.0])).sign()
+    tensor([ 0.,  1., -1.])
+    """
+    ### BEGIN SOLUTION
+    centred = advantages - advantages.mean()
+    return centred / (advantages.std(correction=0) + eps)
+    ### END SOLUTION

@@ -1,0 +1,151 @@
+"""The course: the kit's own course.toml, with an instructor's file laid over it."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from baselings.errors import UserError, suggestion
+
+PACKAGE = Path(__file__).resolve().parent
+# Holds exercises/, graders/ and, in the full kit, solutions/.
+KIT = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parents[1]
+GRADERS = KIT / "graders"
+FULL_KIT = (GRADERS / "hidden").is_dir()
+
+Positive = Annotated[float, Meta(gt=0, le=1e6)]
+Table = TypeVar("Table", bound=Struct)
+
+
+class Limits(Struct, frozen=True):
+    call_seconds: Positive
+    exercise_seconds: Positive
+    wall_factor: Annotated[float, Meta(ge=1, le=1e6)]
+    memory_mb: Annotated[int, Meta(ge=64, le=1_000_000)]
+    disk_mb: Annotated[int, Meta(ge=1, le=1_000_000)]
+
+
+class Exercise(Struct, frozen=True):
+    name: str
+    summary: str
+    points: Annotated[float, Meta(ge=0, le=1e6)]
+    hints: Annotated[tuple[str, ...], Meta(min_length=1)]
+    file: str | None = None  # None: there is no stub, and the checks use other answers
+    needs: tuple[str, ...] = ()
+    gradient_to: tuple[str, ...] = ()
+    no_gradient_to: tuple[str, ...] = ()
+    optimizer: bool = False  # its checks build a torch optimizer, which is slow to import
+
+
+class Mistake(Struct, frozen=True):
+    title: str
+    why: str
+    nudge: str
+    raises: str | None = None  # a pattern in the exception text that identifies it
+    hunt: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.title} {self.why} {self.nudge}"
+
+
+class _Layout(Struct):
+    title: str
+    exercises: Annotated[list[str], Meta(min_length=1)]
+    limits: dict[str, Any]
+    exercise: dict[str, dict[str, Any]]
+    seed: int = 0
+
+
+class Course(Struct, frozen=True):
+    title: str
+    seed: int
+    limits: Limits
+    exercises: dict[str, Exercise]
+    mistakes: dict[str, Mistake]
+
+    @property
+    def stubbed(self) -> list[str]:
+        """The names that students define."""
+        return [name for name, exercise in self.exercises.items() if exercise.file]
+
+    def exercise(self, name: str) -> Exercise:
+        if name not in self.exercises:
+            raise UserError(f"There is no exercise called {name}. {suggestion(name, self.exercises)}")
+        return self.exercises[name]
+
+    def solution(self, name: str) -> str:
+        return (KIT / "solutions" / str(self.exercises[name].file)).read_text("utf-8")
+
+    def stub(self, name: str) -> str:
+        return (KIT / "exercises" / str(self.exercises[name].file)).read_text("utf-8")
+
+    def tables(self) -> dict[str, Any]:
+        """This course as the contents of a course file."""
+        return {
+            "title": self.title,
+            "seed": self.seed,
+            "exercises": list(self.exercises),
+            "limits": msgspec.to_builtins(self.limits),
+            "exercise": {
+                name: {key: value for key, value in msgspec.to_builtins(exercise).items()
+                       if key != "name" and value is not None}
+                for name, exercise in self.exercises.items()
+            },
+        }  # fmt: skip
+
+
+def load_course(overrides: Path | None = None) -> Course:
+    tables = _read(GRADERS / "course.toml")
+    known = list(tables["exercise"])
+    if overrides:
+        tables = _merge(tables, _read(overrides))
+    try:
+        layout = _convert(tables, _Layout, "")
+        for name in [*layout.exercise, *layout.exercises]:
+            if name not in known:
+                raise UserError(f"there is no exercise called {name}. {suggestion(name, known)}")
+        exercises = {
+            name: _convert(layout.exercise[name] | {"name": name}, Exercise, f"exercise.{name}.")
+            for name in layout.exercises
+        }
+        for name, exercise in exercises.items():
+            if left_out := [need for need in exercise.needs if need not in exercises]:
+                raise UserError(f"`exercises` lists {name}, which needs {', '.join(left_out)} too.")
+        limits = _convert(layout.limits, Limits, "limits.")
+    except UserError as error:
+        raise UserError(f"{overrides or 'course.toml'}: {error}") from None
+    catalogue = _read(GRADERS / "mistakes" / "catalogue.toml")
+    mistakes = {key: _convert(entry, Mistake, f"{key}.") for key, entry in catalogue.items()}
+    return Course(layout.title, layout.seed, limits, exercises, mistakes)
+
+
+def require_full_kit(command: str) -> None:
+    if not FULL_KIT:
+        raise UserError(f"`{command}` needs the full kit. This is the student handout.")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise UserError(f"Cannot read {path}: {error}") from None
+
+
+def _merge(base: Any, overrides: Any) -> Any:
+    if isinstance(base, dict) and isinstance(overrides, dict):
+        return base | {key: _merge(base.get(key), value) for key, value in overrides.items()}
+    return overrides
+
+
+def _convert(table: dict[str, Any], kind: type[Table], prefix: str) -> Table:
+    for key in table:
+        if key not in kind.__struct_fields__:
+            raise UserError(f"unknown key `{prefix}{key}`. {suggestion(key, kind.__struct_fields__)}")
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        raise UserError(str(error).replace("$.", prefix)) from None

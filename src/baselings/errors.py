@@ -1,0 +1,15 @@
+"""The one error that is shown to users without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Something the user can put right. The message says what."""
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or all of them."""
+    known = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(word.lower(), known, n=1)
+    return f"Did you mean {known[near[0]]}?" if near else f"Choose from: {', '.join(known.values())}."

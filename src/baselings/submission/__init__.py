@@ -1,0 +1,1 @@
+"""Reading students' work, without running any of it."""

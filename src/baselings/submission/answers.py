@@ -1,0 +1,74 @@
+"""Finding each answer by name, among all of a student's files."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from baselings.submission.files import Source, Work
+from baselings.submission.module import Module
+from baselings.submission.program import Program, link
+
+_MAX_NOTES = 10
+_OLD_COPY = re.compile(r"(?<![a-z])(old|bak|backups?)(?![a-z])", re.IGNORECASE)
+
+
+class Submission:
+    def __init__(self, work: Work, names: Collection[str]) -> None:
+        self.work, self.names = work, names
+        self._modules = [Module(source, names) for source in work.sources]
+        self._programs: dict[str, list[Program]] = {}
+
+    @classmethod
+    def of_text(cls, text: str, names: Collection[str]) -> "Submission":
+        return cls(Work([Source(PurePosixPath("answer.py"), (("answer.py", text),))]), names)
+
+    def programs(self, name: str) -> list[Program]:
+        """Every distinct real answer to `name`. Usually there is one; there is none for a stub."""
+        if name not in self._programs:
+            homes = [
+                home for home in self._mentioning(name) if home.definition(name) or home.syntax_error(name)
+            ]
+            best = min((self._rank(home, name) for home in homes), default=None)
+            linked = [link(name, home, self._modules) for home in homes if self._rank(home, name) == best]
+            self._programs[name] = list({program.digest: program for program in linked}.values())
+        return self._programs[name]
+
+    def has_stub(self, name: str) -> bool:
+        return any(module.has_stub(name) for module in self._mentioning(name))
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return not any(self.has_stub(name) or self.programs(name) for name in self.names)
+
+    def why_empty(self) -> str:
+        if problems := self.work.unreadable or [str(block) for x in self._modules for block in x.broken][:1]:
+            return f"No answer could be read. {' '.join(problems[:_MAX_NOTES])}"
+        if self.work.sources:
+            return f"Nothing here defines any of the exercises, such as {next(iter(self.names))}."
+        others = ", ".join(self.work.other_files[:3])
+        return "There is no .py file or notebook" + (f", only {others}." if others else ".")
+
+    def notes(self, names: Collection[str]) -> list[str]:
+        """What had to be skipped, in the files that bear on `names`."""
+        modules = dict.fromkeys(module for name in names for module in self._mentioning(name))
+        skipped = [f"Skipped code with a syntax error at {block}" for x in modules for block in x.broken]
+        return (self.work.unreadable + skipped)[:_MAX_NOTES]
+
+    def _mentioning(self, name: str) -> list[Module]:
+        own = (module for module in self._modules if not module.source.support)
+        return [module for module in own if any(name in text for _, text in module.source.cells)]
+
+    def _rank(self, module: Module, name: str) -> tuple[bool, bool, bool]:
+        """Lower is better. A variable of that name, an old copy, or another exercise's helper gives way."""
+        definition = module.definition(name)
+        named_for = {other for other in self.names if _letters(other) in _letters(module.stem)}
+        return (
+            definition is not None and name not in definition.defines and not module.has_stub(name),
+            bool(_OLD_COPY.search(str(module.source.path))),
+            bool(named_for) and name not in named_for,
+        )
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^a-z]", "", text.lower())

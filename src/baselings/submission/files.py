@@ -1,0 +1,210 @@
+"""From a file, folder or zip to the Python text in it. Nothing is unpacked to disk."""
+
+import io
+import json
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from baselings.errors import UserError
+
+MB = 2**20
+MAX_FILE_BYTES = 200 * MB  # one notebook or inner zip
+MAX_TOTAL_BYTES = 500 * MB  # all that is read of one submission
+MAX_CODE_BYTES = 2 * MB  # Python text, without a notebook's outputs
+MAX_CODE_FILES = 500
+MAX_ZIP_DEPTH = 4
+MAX_FOLDER_DEPTH = 30
+
+_CLUTTER = {"__macosx", "__pycache__", "site-packages", "dist-packages", "node_modules", "thumbs.db",
+            "desktop.ini"}  # fmt: skip
+# A folder that holds one of these is an environment or a copy of the kit, not the student's work.
+_NOT_WORK = {"pyvenv.cfg", "conda-meta", "baselings-kit.txt"}
+_KIND = re.compile(r"\.(py|ipynb|zip|rar|7z|tar|tgz|gz)(?:\.txt|\.json)?$", re.IGNORECASE)
+_PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun"}
+_DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file, on disk or in a zip."""
+
+    path: PurePosixPath
+    size: int
+    read: Callable[[], bytes]
+
+    def at(self, *parts: str) -> "Entry":
+        return replace(self, path=PurePosixPath(*parts))
+
+
+@dataclass(frozen=True)
+class Source:
+    """A script or a notebook: its pieces of code in order, each under the label that errors cite."""
+
+    path: PurePosixPath
+    cells: tuple[tuple[str, str], ...]
+    support: bool = False  # may be imported from, but is not searched for answers
+
+
+@dataclass
+class Work:
+    sources: list[Source] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    other_files: list[str] = field(default_factory=list)
+
+
+def read_path(path: Path) -> Work:
+    """The work at `path`. A single script or notebook may import from the scripts beside it."""
+    if not path.exists():
+        raise UserError(f"There is no file or folder at {path}.")
+    if path.is_dir():
+        return read_entries(folder_entries(path))
+    work = read_entries([file_entry(path.resolve(), PurePosixPath(path.name))])
+    if path.suffix.lower() != ".zip":
+        beside = (file_entry(near, PurePosixPath(near.name)) for near in sorted(path.parent.glob("*.py")))
+        work.sources += [
+            replace(_script(entry.path, entry.read()), support=True)
+            for entry in beside
+            if entry.path.name != path.name and 0 < entry.size <= MAX_CODE_BYTES
+        ]
+    return work
+
+
+def read_entries(entries: Iterable[Entry]) -> Work:
+    """Read one student's files. Raises UserError past a limit."""
+    reader = _Reader()
+    reader.add(entries, depth=0)
+    return reader.work
+
+
+def file_entry(path: Path, name: PurePosixPath) -> Entry:
+    if path.is_symlink() or not path.is_file():
+        return Entry(name, 0, partial(_refuse, "it is a link or a special file, which is never followed"))
+    return Entry(name, path.stat().st_size, path.read_bytes)
+
+
+def folder_entries(root: Path) -> Iterator[Entry]:
+    for folder, folders, files in os.walk(root):
+        inside = PurePosixPath(Path(folder).relative_to(root).as_posix())
+        if inside.parts and _NOT_WORK.intersection(folders + files):
+            folders.clear()
+            continue
+        if len(inside.parts) > MAX_FOLDER_DEPTH:
+            raise UserError(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep.")
+        folders[:] = sorted(name for name in folders if not is_clutter(name))
+        for name in sorted(files):
+            if not is_clutter(name):
+                yield file_entry(Path(folder, name), inside / name)
+
+
+def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    members = sorted(((zip_parts(info), info) for info in archive.infolist()), key=lambda member: member[0])
+    not_work = {parts[:-1] for parts, _ in members if len(parts) > 1 and parts[-1] in _NOT_WORK}
+    for parts, info in members:
+        if not parts or info.is_dir() or any(map(is_clutter, parts)):
+            continue
+        if not any(parts[:end] in not_work for end in range(1, len(parts))):
+            yield Entry(PurePosixPath(*parts), info.file_size, partial(_read_member, archive, info))
+
+
+def zip_parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
+    return tuple(part for part in re.split(r"[/\\]", info.filename) if part not in ("", ".", ".."))
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _CLUTTER
+
+
+def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    with archive.open(info) as member:
+        return member.read(info.file_size)  # never inflates past the size that was checked
+
+
+def _refuse(reason: str) -> bytes:
+    raise OSError(reason)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.work = Work()
+        self.files = self.bytes_read = self.code_bytes = 0
+
+    def add(self, entries: Iterable[Entry], depth: int) -> None:
+        for entry in entries:
+            if not (match := _KIND.search(entry.path.name)):
+                self.work.other_files.append(str(entry.path))
+                continue
+            kind = match[1].lower()
+            if kind not in ("py", "ipynb", "zip"):
+                self.work.unreadable.append(f"{entry.path} is an archive other than a zip.")
+                continue
+            self._admit(entry, MAX_CODE_BYTES if kind == "py" else MAX_FILE_BYTES)
+            try:
+                self._read(entry, kind, depth)
+            except _DAMAGED as error:
+                self.work.unreadable.append(f"{entry.path} cannot be read: {error}")
+
+    def _admit(self, entry: Entry, limit: int) -> None:
+        self.files += 1
+        self.bytes_read += entry.size
+        if entry.size > limit:
+            raise UserError(f"{entry.path} is larger than the limit of {limit // MB} MB.")
+        if self.bytes_read > MAX_TOTAL_BYTES:
+            raise UserError(f"The files add up to more than the limit of {MAX_TOTAL_BYTES // MB} MB.")
+        if self.files > MAX_CODE_FILES:
+            raise UserError(f"There are more than {MAX_CODE_FILES} scripts, notebooks and zips.")
+
+    def _read(self, entry: Entry, kind: str, depth: int) -> None:
+        if kind == "zip":
+            if depth >= MAX_ZIP_DEPTH:
+                raise UserError(f"Zips are nested more than {MAX_ZIP_DEPTH} deep.")
+            with zipfile.ZipFile(io.BytesIO(entry.read())) as archive:
+                inner = (member.at(str(entry.path), str(member.path)) for member in zip_entries(archive))
+                self.add(inner, depth + 1)
+            return
+        sources = [_script(entry.path, entry.read())] if kind == "py" else _notebook(entry.path, entry.read())
+        cells = [text for source in sources for _, text in source.cells]
+        if kind == "py" and "\0" in cells[0]:
+            raise ValueError("it is not UTF-8 text. Save it again as UTF-8.")
+        self.code_bytes += sum(map(len, cells))
+        if self.code_bytes > MAX_CODE_BYTES:
+            raise UserError(f"There is more than the limit of {MAX_CODE_BYTES // MB} MB of Python code.")
+        self.work.sources += sources
+
+
+def _script(path: PurePosixPath, data: bytes) -> Source:
+    return Source(path, ((_label(path), _as_code(data.decode("utf-8-sig", errors="replace"))),))
+
+
+def _notebook(path: PurePosixPath, data: bytes) -> list[Source]:
+    """The notebook's code cells, then the scripts that its %%writefile cells make."""
+    try:
+        texts = [
+            (number, _as_code("".join(cell.get("source", ""))))
+            for number, cell in enumerate(json.loads(data)["cells"], 1)
+            if cell.get("cell_type") == "code"
+        ]
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        raise ValueError(f"it is not a whole Jupyter notebook ({error}).") from None
+    cells, written = [], {}
+    for number, text in texts:
+        cell = (f"{_label(path)}, cell {number}", text)
+        magic = re.match(r"\s*%%(\w+)[ \t]*(\S*)", text)
+        if not magic or magic[1] in _PYTHON_CELL_MAGICS:
+            cells.append(cell)
+        elif magic[1] in ("writefile", "file") and magic[2].endswith(".py"):
+            written[magic[2]] = Source(path.parent / magic[2], (cell,))
+    return [Source(path, tuple(cells)), *written.values()]
+
+
+def _label(path: PurePosixPath) -> str:
+    return str(path).encode(errors="replace").decode()
+
+
+def _as_code(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()

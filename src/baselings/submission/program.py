@@ -1,0 +1,175 @@
+"""One answer with all that it needs from the student's files, ready for a worker to load."""
+
+import __future__
+
+import ast
+import hashlib
+import marshal
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from baselings.submission.module import Module
+from baselings.submission.statements import Broken, Statement
+
+_NEVER_SHADOWED = {"torch", "numpy", "gymnasium", "baselings"}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One top-level statement, compiled."""
+
+    module: str
+    place: str
+    is_import: bool  # a large library may take its time
+    code: bytes
+    binds: tuple[str, ...]
+    functions: tuple[str, ...]  # those of `binds` that must stay callable
+
+
+@dataclass
+class Program:
+    module: str = ""  # the file that defines the answer
+    steps: list[Step] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)  # by label, for tracebacks
+    aliases: dict[str, str] = field(default_factory=dict)  # import name to file
+    syntax_errors: dict[str, Broken] = field(default_factory=dict)  # by the name they leave undefined
+    calls: set[str] = field(default_factory=set)  # the other answers it uses
+    digest: str = ""  # the same for the same code, wherever it stands
+
+
+def link(name: str, home: Module, modules: list[Module]) -> Program:
+    return _Linker(home, modules).link(name)
+
+
+class _Linker:
+    def __init__(self, home: Module, modules: list[Module]) -> None:
+        self.home, self.modules = home, modules
+        self.program = Program(module=str(home.source.path))
+        self.names: dict[Module, set[str]] = {}
+        self.kept: dict[Module, set[Statement]] = {}
+        self.imported: dict[Module, list[Module]] = {}
+        self.imported_whole: set[tuple[Module, Module]] = set()
+
+    def link(self, name: str) -> Program:
+        self._need(self.home, name)
+        # After `import helpers` or `from helpers import *`, any word may be a name in that file.
+        while missing := [
+            (target, word)
+            for importer, target in self.imported_whole
+            for statement in self.kept[importer]
+            for word in _words(statement) - self.names[target]
+        ]:
+            for target, word in missing:
+                self._need(target, word)
+        dumps = []
+        for module in self._import_order(self.home, []):
+            self.program.texts.update(module.source.cells)
+            for statement in module.statements:
+                if statement in self.kept[module]:
+                    self.program.steps.append(_compile(module, statement))
+                    dumps.append(ast.dump(statement.node))
+        self.program.calls.discard(name)
+        dumps += sorted(map(str, self.program.syntax_errors.values()))
+        self.program.digest = hashlib.sha256("\n".join(dumps).encode()).hexdigest()
+        return self.program
+
+    def _visit(self, module: Module) -> None:
+        self.names.setdefault(module, set())
+        self.kept.setdefault(module, set())
+
+    def _need(self, module: Module, name: str) -> None:
+        self._visit(module)
+        if name in self.names[module]:
+            return
+        self.names[module].add(name)
+        statements = module.needed_for(name)
+        if broken := module.syntax_error(name):
+            self.program.syntax_errors[name] = broken
+            statements = [statement for statement in statements if not statement.is_stub]
+        if name in module.answers and (broken or any(name in item.binds for item in statements)):
+            self.program.calls.add(name)
+        for statement in statements:
+            if statement not in self.kept[module]:
+                self.kept[module].add(statement)
+                for read in sorted(statement.reads):
+                    self._need(module, read)
+                self._follow_imports(module, statement)
+
+    def _follow_imports(self, module: Module, statement: Statement) -> None:
+        for dotted, name in _imports(statement):
+            if target := self._sibling(module, dotted):
+                self._visit(target)
+                self.program.aliases[dotted] = str(target.source.path)
+                self.imported.setdefault(module, []).append(target)
+                if name == "*":
+                    self.imported_whole.add((module, target))
+                else:
+                    self._need(target, name)
+
+    def _sibling(self, importer: Module, dotted: str) -> Module | None:
+        """The student's own file that an import means: the nearest one with that name."""
+        parts = dotted.split(".")
+        if parts[0] in _NEVER_SHADOWED or (len(parts) > 1 and parts[0] in sys.stdlib_module_names):
+            return None
+        folder = importer.source.path.parent
+        matches = [
+            module
+            for module in self.modules
+            if module.stem == parts[-1] and module is not importer and ".ipynb" not in module.source.path.name
+        ]
+        return min(
+            matches,
+            key=lambda module: (
+                module.source.path != folder.joinpath(*parts[:-1], f"{parts[-1]}.py"),
+                module.source.path.parent != folder,
+                len(module.source.path.parts),
+            ),
+            default=None,
+        )
+
+    def _import_order(self, module: Module, seen: list[Module]) -> Iterator[Module]:
+        seen.append(module)
+        for target in self.imported.get(module, []):
+            if target not in seen:
+                yield from self._import_order(target, seen)
+        yield module
+
+
+def _imports(statement: Statement) -> Iterator[tuple[str, str]]:
+    """(module, name) for everything that may be imported; the name is * for a whole module."""
+    for node in ast.walk(statement.node):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, "*") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                yield node.module or "", alias.name
+                yield f"{node.module}.{alias.name}" if node.module else alias.name, "*"
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            yield from ((str(arg.value), "*") for arg in node.args[:1] if isinstance(arg, ast.Constant))
+
+
+def _words(statement: Statement) -> set[str]:
+    return statement.reads | {
+        node.attr for node in ast.walk(statement.node) if isinstance(node, ast.Attribute)
+    }
+
+
+class _AbsoluteImports(ast.NodeTransformer):
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt:
+        absolute = ast.ImportFrom(node.module, node.names, 0) if node.module else ast.Import(node.names)
+        return ast.copy_location(absolute, node)
+
+
+def _compile(module: Module, statement: Statement) -> Step:
+    tree = _AbsoluteImports().visit(ast.Module([statement.node], []))
+    # Annotations stay unevaluated, so one from a missing package costs nothing.
+    flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    with warnings.catch_warnings(action="ignore"):
+        code = compile(tree, statement.label, "exec", flags, dont_inherit=True, optimize=0)
+    binds = tuple(sorted(statement.binds))
+    functions = tuple(name for name in binds if name in module.answers)
+    place = f"{statement.label}, line {statement.node.lineno}"
+    is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+    return Step(str(module.source.path), place, is_import, marshal.dumps(code), binds, functions)

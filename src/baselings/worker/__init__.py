@@ -1,0 +1,1 @@
+"""Running students' code in a process of its own."""

@@ -1,0 +1,134 @@
+"""Inside the worker: load answers and carry out the grader's requests. It judges nothing."""
+
+import contextlib
+import io
+import linecache
+import marshal
+import random
+import re
+import sys
+import traceback
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import torch
+
+from baselings.worker.observe import observe
+
+_MAX_TEXT = 400
+_PROBE_LABEL = "<probe>"
+_NOT_STUDENTS = (sys.prefix, sys.base_prefix, str(Path(__file__).parent), "<frozen", _PROBE_LABEL)
+
+
+class _Printed(io.StringIO):
+    """Keeps the start of what is printed, and drops the rest."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, _MAX_TEXT - self.tell())])
+        return len(text)
+
+    @property
+    def buffer(self) -> io.BytesIO:
+        return io.BytesIO()
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        pass
+
+
+class Runner:
+    def __init__(self, answers: dict[str, Any] | None = None) -> None:
+        self._answers = answers or {}
+        self._modules: dict[str, dict[str, ModuleType]] = {}  # for each answer, by file
+        self._imports: dict[str, dict[str, ModuleType]] = {}  # for each answer, by import name
+        self._probes: dict[str, dict[str, Any]] = {}
+
+    def handle(self, requests: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        with warnings.catch_warnings(action="ignore"):
+            return [self._attempt(**request) for request in requests]
+
+    def _attempt(self, action: str, name: str, **arguments: Any) -> dict[str, Any]:
+        """One request, from the same starting state whatever earlier code did."""
+        imports = self._imports.get(name, {})
+        shadowed = {alias: sys.modules.get(alias) for alias in imports}
+        sys.modules.update(imports)
+        torch.set_grad_enabled(True)
+        torch.set_default_dtype(torch.float32)
+        torch.default_generator.manual_seed(0)
+        printed = _Printed()
+        act: Callable[..., Any] = getattr(self, f"_{action}")
+        try:
+            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(_Printed()):
+                reply = {"result": act(name, **arguments)}
+        except BaseException as error:
+            reply = {"raised": _describe(error)}
+        for alias, module in shadowed.items():
+            sys.modules.pop(alias, None)
+            sys.modules.update({alias: module} if module else {})
+        return reply | {"printed": _tidy(printed.getvalue())}
+
+    def _begin(self, name: str, files: list[str], aliases: dict[str, str], texts: dict[str, str]) -> None:
+        random.seed(0)
+        np.random.seed(0)
+        for label, text in texts.items():
+            linecache.cache[label] = (len(text), None, text.splitlines(keepends=True), label)
+        modules = self._modules[name] = {}
+        for file in files:
+            modules[file] = ModuleType(f"submission_{len(modules)}")
+            modules[file].__file__ = file
+        imports = {alias: modules[file] for alias, file in aliases.items()}
+        for alias in sorted(aliases):
+            while "." in alias:
+                package, _, child = alias.rpartition(".")
+                setattr(imports.setdefault(package, ModuleType(package)), child, imports[alias])
+                alias = package
+        self._imports[name] = imports | {module.__name__: module for module in modules.values()}
+
+    def _step(self, name: str, module: str, code: bytes, functions: list[str]) -> None:
+        namespace = vars(self._modules[name][module])
+        before = {function: namespace[function] for function in functions if function in namespace}
+        exec(marshal.loads(code), namespace)
+        namespace.update({key: old for key, old in before.items() if not callable(namespace.get(key))})
+
+    def _finish(self, name: str, module: str) -> None:
+        self._answers[name] = eval(compile(name, _PROBE_LABEL, "eval"), vars(self._modules[name][module]))
+
+    def _call(self, name: str, inputs: dict[str, Any], tracked: list[str]) -> dict[str, Any]:
+        return observe(self._answers[name], inputs, tracked)
+
+    def _probe(self, name: str, source: str, function: str, inputs: dict[str, Any]) -> Any:
+        if source not in self._probes:
+            exec(compile(source, _PROBE_LABEL, "exec"), self._probes.setdefault(source, {}))
+        return self._probes[source][function](self._answers[name], **inputs)
+
+
+def _describe(error: BaseException) -> dict[str, str]:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [
+        x for x in frames if not x.filename.startswith(_NOT_STUDENTS) and "site-packages" not in x.filename
+    ]
+    missing = re.search(r"(?:name|has no attribute) '(\w+)'", text := _exception_text(error))
+    return {
+        "text": _tidy(text),
+        "place": f"{own[-1].filename}, line {own[-1].lineno}" if own else "",
+        "code": _tidy(own[-1].line or "") if own else "",
+        "missing": missing[1] if missing else "",
+    }
+
+
+def _exception_text(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{type(error).__name__}: {error.msg}"
+    return traceback.format_exception_only(error)[0]
+
+
+def _tidy(text: str) -> str:
+    """One bounded line, without the memory addresses that differ from run to run."""
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[: 4 * _MAX_TEXT])
+    return " ".join(text.split())[:_MAX_TEXT].encode(errors="replace").decode()
