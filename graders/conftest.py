@@ -1,0 +1,3 @@
+from baselings.grading.fixtures import answer, answers, pytest_runtest_setup, recorded, seed
+
+__all__ = ["answer", "answers", "pytest_runtest_setup", "recorded", "seed"]

@@ -1,0 +1,85 @@
+"""Hypothesis strategies for the hidden checks.
+
+Only integers below 100 are ever drawn. Hypothesis mixes larger constants from whichever modules
+happen to be imported into its draws, and the same seed must always give the same inputs.
+"""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from baselings.grading.case import Case
+
+_DIGITS = st.integers(-99, 99)
+_NON_ZERO = st.sampled_from([sign * size for size in range(1, 50) for sign in (1, -1)])
+_ORDINARY_RATES = st.sampled_from([0.5, 0.9, 0.99, 0.75, 0.6])
+_ANY_RATES = st.sampled_from([0.0, 1.0, 0.5, 0.999, 0.9, 0.1, 0.001])
+
+
+def _shape(kind, digits, unit):
+    """What each kind of argument makes of whole numbers."""
+    if kind == "log_prob":
+        return -np.abs(digits) / 10
+    if kind == "logit":
+        return digits / 10
+    return np.round(digits * unit, 6)
+
+
+@st.composite
+def ordinary(draw, shortest=2, **kinds):
+    """Cases with no edge in them: two or more entries, all distinct and none zero, and no rate at an end."""
+    length = draw(st.integers(shortest, 6))
+    count = length * sum(kind in ("number", "log_prob", "logit") for kind in kinds.values())
+    digits = iter(
+        np.reshape(draw(st.lists(_NON_ZERO, min_size=count, max_size=count, unique=True)), (-1, length))
+    )
+    unit = draw(st.sampled_from([1.0, 0.1, 5.0]))
+    inputs, taken = {}, np.zeros(length, dtype=bool)
+    for name, kind in kinds.items():
+        if kind == "rate":
+            inputs[name] = draw(_ORDINARY_RATES)
+        elif kind == "flag":  # one step has at most one flag, and a flag has a step with and a step without
+            inputs[name] = (np.arange(length) == draw(st.integers(0, length - 1))) & ~taken
+            taken |= inputs[name]
+        else:
+            inputs[name] = _shape(kind, next(digits) / (2 if kind == "logit" else 1), unit)
+    return Case(**inputs)
+
+
+@st.composite
+def anything(draw, shortest=1, **kinds):
+    """Cases from all over the contract."""
+    length = draw(st.integers(shortest, 9))
+    unit = draw(st.sampled_from([1.0, 10.0, 0.01, 0.0001]))
+    inputs = {}
+    for name, kind in kinds.items():
+        if kind == "rate":
+            inputs[name] = draw(_ANY_RATES)
+        else:
+            entries = np.array(
+                draw(st.lists(st.booleans() if kind == "flag" else _DIGITS, min_size=length, max_size=length))
+            )
+            inputs[name] = (
+                entries if kind == "flag" else _shape(kind, entries * (10 if kind == "logit" else 1), unit)
+            )
+    return Case(**inputs, dtype=draw(st.sampled_from(["float32", "float64"])))
+
+
+def corners(long=1000, shortest=1, **kinds):
+    """The pinned edges that every function meets, smallest first: signs, zeros, sizes and lengths."""
+    rng = np.random.default_rng(0)
+
+    def case(length, low, high, dtype, rate=0.9):
+        numbers = {
+            "number": lambda: np.round(rng.uniform(low, high, length), 5),
+            "log_prob": lambda: -np.round(rng.exponential(1, length) ** 3, 2),
+            "logit": lambda: np.round(rng.normal(0, 2, length), 2),
+            "flag": lambda: rng.random(length) < min(0.4, 2 / length),
+            "rate": lambda: rate,
+        }
+        return Case(**{name: numbers[kind]() for name, kind in kinds.items()}, dtype=dtype)
+
+    ranges = [(-9, -1), (0, 0), (1, 9), (-0.001, 0.001), (-1000, 1000), (990, 1000)]
+    lengths = sorted({shortest, 2, 5})
+    small = [case(n, *ends, dtype) for n in lengths for ends in ranges for dtype in ("float32", "float64")]
+    rates = [case(4, -9, 9, dtype, rate) for rate in (0.0, 1.0) for dtype in ("float32", "float64")]
+    return [*small, *rates, case(40, -1000, 1000, "float32"), case(long, 1, 1000, "float64", 0.999)]

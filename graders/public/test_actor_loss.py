@@ -1,0 +1,26 @@
+from baselings.grading import expect
+from baselings.grading.case import Case
+from baselings.grading.marks import edge, essential
+
+from .contract import LossContract, wave
+
+
+class TestActorLoss(LossContract):
+    examples = (
+        Case(log_probs=[-1, -0.5, -2], values=[70, 95, 80], returns=[80, 110, 65]),
+        Case(log_probs=[-0.2, -1.5, -0.7], values=[1, -2, 6], returns=[4, -9, 2]),
+        Case(log_probs=[-0.9, -0.1, -3, -1.2], values=[2, 0.3, -4, 5], returns=[0.5, 7, -3, 1]),
+    )
+    smallest = (Case(log_probs=[-0.7], values=[2], returns=[5]),)
+    large = (Case(log_probs=wave(150, 8) - 9, values=wave(150, 900, 2), returns=wave(150, 900, 1)),)
+
+    @essential()
+    def test_no_leak(self, answer):
+        """Sends no gradient to the values"""
+        for outcome in answer.each(self.examples):
+            expect.no_leak(outcome)
+
+    @edge(mistake="equal-entries")
+    def test_perfect_critic(self, answer, recorded):
+        """Handles values that equal the returns"""
+        recorded.check(answer, [Case(log_probs=[-1, -0.5, -2], values=[4, 0, 1], returns=[4, 0, 1])])

@@ -1,0 +1,43 @@
+import numpy as np
+
+from baselings.grading import expect
+from baselings.grading.case import Case
+from baselings.grading.marks import edge, essential
+
+from .contract import FunctionContract, wave
+
+
+def steps(flags, phase=0, size=9, gamma=0.9, lam=0.5):
+    """One letter a step: t for terminated, c for cut short (truncated), b for both, a dot for neither."""
+    letters = np.array(list(flags))
+    rewards, values, next_values = (np.round(wave(len(flags), size, phase + shift)) for shift in (1, 2.5, 4))
+    flagged = {"terminated": np.isin(letters, ["t", "b"]), "truncated": np.isin(letters, ["c", "b"])}
+    return Case(rewards=rewards, values=values, next_values=next_values, **flagged, gamma=gamma, lam=lam)
+
+
+class TestGaeAdvantages(FunctionContract):
+    examples = (
+        steps("..."),
+        steps(".t.", phase=1),
+        steps(".c.", phase=2),
+        steps("..t..c.t", gamma=0.8, lam=0.7),
+    )
+    smallest = (steps("."), steps("t"), steps("c"))
+    large = (steps("." * 200 + "t" + "." * 20, size=900, gamma=0.7), steps("." * 150, gamma=0.999, lam=0.99))
+
+    @essential()
+    def test_no_gradient(self, answer):
+        """Carries no gradient"""
+        for outcome in answer.each(self.examples):
+            expect.no_leak(outcome)
+
+    @edge(mistake="both-flags")
+    def test_both_flags(self, answer, recorded):
+        """Handles a step that is both terminated and truncated"""
+        recorded.check(answer, [steps(".b."), steps("b.b", phase=1)])
+
+    @edge(mistake="gamma-at-an-end")
+    def test_both_ends(self, answer, recorded):
+        """Handles gamma and lam of 0 and of 1"""
+        ends = [(0.0, 0.5), (0.9, 0.0), (1.0, 0.5), (0.9, 1.0), (1.0, 1.0)]
+        recorded.check(answer, [steps("..c.", gamma=gamma, lam=lam) for gamma, lam in ends])

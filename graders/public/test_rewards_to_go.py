@@ -1,0 +1,19 @@
+from baselings.grading.case import Case
+from baselings.grading.marks import edge
+
+from .contract import FunctionContract, wave
+
+
+class TestRewardsToGo(FunctionContract):
+    examples = (
+        Case(rewards=[1, 2, 4], gamma=0.5),
+        Case(rewards=[3, -1, 0.5], gamma=0.8),
+        Case(rewards=[-2, 7.5, 0, 1, -6, 3], gamma=0.95),
+    )
+    smallest = (Case(rewards=[2.5], gamma=0.9),)
+    large = (Case(rewards=wave(600, 900), gamma=0.5), Case(rewards=wave(300, 2) + 3, gamma=0.999))
+
+    @edge(mistake="gamma-at-an-end")
+    def test_gamma_at_both_ends(self, answer, recorded):
+        """Handles gamma = 0 and gamma = 1"""
+        recorded.check(answer, [Case(rewards=[1, -2, 4], gamma=gamma) for gamma in (0.0, 1.0)])

@@ -1,0 +1,166 @@
+"""The proxy that hides the process border: to a grader, an answer is something to call."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from baselings.course import GRADERS, Exercise
+from baselings.grading.case import Case
+from baselings.grading.failure import Failure, Raised
+from baselings.submission.program import Program
+from baselings.worker.client import Message, Stopped, Worker
+
+_SMALL_INPUT = 100  # entries: any right answer is quick on inputs of up to this size
+_MAX_SKIPPED_STEPS = 3
+
+
+@dataclass
+class Outcome:
+    """What was seen of one call."""
+
+    case: Case
+    exercise: Exercise
+    given_dtype: str
+    printed: str
+    kind: str  # "tensor", or the name of the type that came back
+    dtype: str
+    value: np.ndarray | None
+    carries_gradient: bool
+    gradients: dict[str, np.ndarray]
+    edited: list[str]
+    ran_backward: bool
+
+    def failure(self, headline: str, mistake: str | None = None, **details: str) -> Failure:
+        return Failure(headline, mistake, input=repr(self.case), **details, you_printed=self.printed)
+
+    def numbers(self) -> np.ndarray:
+        if self.value is None and self.kind == "NoneType":
+            raise self.failure("It returned None.", "returns-nothing")
+        if self.value is None:
+            raise self.failure(f"It returned a {self.kind} that does not read as an array of numbers.")
+        return self.value
+
+    def gradient(self, name: str) -> np.ndarray:
+        return self.gradients[name] if name in self.gradients else np.zeros_like(self.case.inputs[name])
+
+
+class Bench:
+    """The worker that one submission's answers share. It is replaced when one of them brings it down."""
+
+    def __init__(self, connect: Callable[[], Worker]) -> None:
+        self._connect = connect
+        self.current: Worker | None = None
+
+    @property
+    def worker(self) -> Worker:
+        if not (self.current and self.current.alive):
+            self.current = self._connect()
+        return self.current
+
+    def close(self) -> None:
+        if self.current:
+            self.current.close()
+
+
+class Answer:
+    def __init__(self, bench: Bench, exercise: Exercise, program: Program | None) -> None:
+        """With no program, the worker already holds the answer."""
+        self.exercise, self.program = exercise, program
+        self.dtype = "float32"
+        self.stopped = False
+        self._bench = bench
+        self._loaded_on: Worker | None = None
+        self._skipped_steps: dict[int, str] = {}
+        self._causes: dict[str, dict[str, str]] = {}  # why each undefined name is undefined
+
+    def __call__(self, case: Case) -> Outcome:
+        return self.each([case])[0]
+
+    def each(self, cases: Sequence[Case]) -> list[Outcome]:
+        """Many calls for one crossing of the border."""
+        tracked = self.exercise.gradient_to + self.exercise.no_gradient_to
+        requests = [{"action": "call", "inputs": self._inputs(case), "tracked": tracked} for case in cases]
+        return [
+            Outcome(case, self.exercise, case.dtype or self.dtype, reply["printed"], **reply["result"])
+            for case, reply in zip(cases, self._ask(requests, cases), strict=True)
+        ]
+
+    def probe(self, function: str, case: Case) -> Any:
+        """Run `function(answer, **inputs)` from graders/probes/<exercise>.py inside the worker."""
+        request = {"action": "probe", "source": _probes(self.exercise.name), "function": function}
+        return self._ask([request | {"inputs": self._inputs(case)}], [case])[0]["result"]
+
+    def _inputs(self, case: Case) -> dict[str, Any]:
+        return case.cast(case.dtype or self.dtype)
+
+    def _ask(self, requests: list[Message], cases: Sequence[Case]) -> list[Message]:
+        try:
+            self._load()
+            replies = self._send(requests, small=max(case.size for case in cases) <= _SMALL_INPUT)
+        except Stopped as stop:
+            self.stopped = True
+            hint = "Look for a loop that never ends." if stop.timed_out else ""
+            given = repr(cases[0]) if len(cases) == 1 else ""
+            raise Raised(f"Your code {stop}. {hint}", input=given) from None
+        for case, reply in zip(cases, replies, strict=True):
+            if "raised" in reply:
+                raise self._raised(reply["raised"], input=repr(case), you_printed=reply["printed"])
+        return replies
+
+    def _send(self, requests: list[Message], small: bool = True) -> list[Message]:
+        return self._bench.worker.request([each | {"name": self.exercise.name} for each in requests], small)
+
+    def _load(self) -> None:
+        """Run the program's statements one by one. One that fails or hangs costs only what it defines."""
+        while (program := self.program) and self._loaded_on is not self._bench.worker:
+            self._causes = {
+                name: {
+                    "text": block.message,
+                    "place": f"{block.label}, line {block.line}",
+                    "code": block.code,
+                }
+                for name, block in program.syntax_errors.items()
+            }
+            files = list(dict.fromkeys([program.module, *program.aliases.values()]))
+            self._send(
+                [{"action": "begin", "files": files, "aliases": program.aliases, "texts": program.texts}]
+            )
+            if all(self._run_step(program, index) for index in range(len(program.steps))):
+                (reply,) = self._send([{"action": "finish", "module": program.module}])
+                if "raised" in reply:
+                    raise self._raised(reply["raised"])
+                self._loaded_on = self._bench.worker
+
+    def _run_step(self, program: Program, index: int) -> bool:
+        step = program.steps[index]
+        request = {"action": "step", "module": step.module, "code": step.code, "functions": step.functions}
+        if index in self._skipped_steps:
+            error = {"text": f"Code outside any function {self._skipped_steps[index]}.", "place": step.place}
+        else:
+            try:
+                error = self._send([request], small=not step.is_import)[0].get("raised")  # type: ignore[assignment]
+            except Stopped as stop:
+                if len(self._skipped_steps) >= _MAX_SKIPPED_STEPS:
+                    raise
+                self._skipped_steps[index] = str(stop)
+                return False
+        if error:
+            self._causes |= dict.fromkeys(step.binds, self._root_cause(error))
+        return True
+
+    def _root_cause(self, error: dict[str, str]) -> dict[str, str]:
+        return self._causes.get(error.get("missing", ""), error)
+
+    def _raised(self, error: dict[str, str], **details: str) -> Raised:
+        cause = self._root_cause(error)
+        return Raised(
+            cause["text"], at=cause["place"], code=cause.get("code", ""), **details if cause is error else {}
+        )
+
+
+@cache
+def _probes(exercise: str) -> str:
+    return (GRADERS / "probes" / f"{exercise}.py").read_text(encoding="utf-8")

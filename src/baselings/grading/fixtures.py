@@ -1,0 +1,86 @@
+"""The fixtures that checks ask for: answer, answers, recorded and seed."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from baselings.course import Course, load_course
+from baselings.grading.answer import Answer, Bench
+from baselings.grading.recorded import Recorded
+from baselings.submission.answers import Submission
+from baselings.submission.files import read_path
+from baselings.worker.client import ProcessWorker
+from baselings.worker.launcher import Launcher
+
+
+@dataclass
+class Subject:
+    """What the checks are run on."""
+
+    course: Course
+    answers: dict[str, Answer]
+    recorded: Recorded
+
+
+SUBJECT = pytest.StashKey[Subject]()
+
+
+def exercise_of(item: pytest.Item) -> str:
+    return item.path.stem.removeprefix("test_")
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    """Under plain pytest, the subject comes from --submission. The engine has set its own by now."""
+    config = item.config
+    if SUBJECT not in config.stash:
+        config.stash[SUBJECT] = _from_options(config)
+    subject = config.stash[SUBJECT]
+    if exercise_of(item) not in subject.course.exercises:
+        pytest.skip("not part of this course")
+    for name in item.get_closest_marker("check").kwargs["rule"].uses or [exercise_of(item)]:  # type: ignore[union-attr]
+        if name not in subject.answers:
+            pytest.fail(f"The submission does not have exactly one answer to {name}.", pytrace=False)
+
+
+def _from_options(config: pytest.Config) -> Subject:
+    if not config.getoption("submission"):
+        pytest.exit("Name the work to grade: pytest graders --submission PATH", returncode=2)
+    course_file = config.getoption("course_file")
+    course = load_course(Path(course_file) if course_file else None)
+    submission = Submission(read_path(Path(config.getoption("submission"))), course.stubbed)
+    launcher = Launcher(course.limits)
+    bench = Bench(lambda: ProcessWorker(launcher))
+    config.add_cleanup(launcher.close)
+    config.add_cleanup(bench.close)
+    answers = {
+        name: Answer(bench, course.exercises[name], programs[0])
+        for name in course.stubbed
+        if len(programs := submission.programs(name)) == 1
+    }
+    return Subject(course, answers, Recorded())
+
+
+@pytest.fixture
+def answers(request: pytest.FixtureRequest) -> dict[str, Answer]:
+    """Every answer by name, for a check that declares what it `uses`."""
+    return request.config.stash[SUBJECT].answers
+
+
+@pytest.fixture
+def answer(request: pytest.FixtureRequest) -> Answer:
+    """The answer to the exercise that the file is named after."""
+    return request.config.stash[SUBJECT].answers[exercise_of(request.node)]
+
+
+@pytest.fixture
+def recorded(request: pytest.FixtureRequest) -> Recorded:
+    return request.config.stash[SUBJECT].recorded
+
+
+@pytest.fixture
+def seed(request: pytest.FixtureRequest) -> int:
+    """A seed for this check alone, from which the course's own cannot be worked out."""
+    text = f"{request.config.stash[SUBJECT].course.seed} {exercise_of(request.node)} {request.node.name}"
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])

@@ -1,0 +1,180 @@
+"""The one path to a verdict: run an exercise's checks in stages, and build the result record."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+
+from baselings.course import FULL_KIT, Course, Exercise
+from baselings.grading.answer import Answer, Bench
+from baselings.grading.failure import Failure, Raised
+from baselings.grading.fixtures import Subject
+from baselings.grading.recorded import Recorded
+from baselings.grading.scoring import award
+from baselings.grading.suite import Check, Suite
+from baselings.record import CheckResult, ExerciseResult, Record, Status
+from baselings.submission.answers import Submission
+from baselings.submission.program import Program
+from baselings.worker.client import ProcessWorker
+from baselings.worker.launcher import Launcher
+
+_MAX_VERSIONS = 4  # of one answer, in different files
+_STAGES = ("gate", "core", "edge")
+# Each version of an answer, by name. None stands for one that the worker already holds.
+Versions = Callable[[str], Sequence[Program | None]]
+
+
+class Grader:
+    def __init__(
+        self, course: Course, *, public_only: bool = False, recorded: Recorded | None = None
+    ) -> None:
+        self.course = course
+        self.hidden_checks = FULL_KIT and not public_only
+        self.recorded = recorded or Recorded()
+        self._folders = ("public", "hidden") if self.hidden_checks else ("public",)
+        self._suites: dict[str, Suite] = {}
+        self.bench: Bench | None = None  # while grading, so that another thread can stop the worker
+
+    def suite(self, name: str) -> Suite:
+        self.prepare([name])
+        return self._suites[name]
+
+    def prepare(self, names: Iterable[str]) -> None:
+        if missing := [name for name in names if name not in self._suites]:
+            self._suites |= dict.fromkeys(missing, Suite(missing, self._folders))
+
+    def grade(self, submission: Submission, launcher: Launcher, only: Sequence[str] = ()) -> Record:
+        with closing(Bench(lambda: ProcessWorker(launcher))) as self.bench:
+            record = self.grade_on(self.bench, submission.programs, only)
+        record.notes = submission.notes(
+            [name for name in only or self.course.stubbed if name in submission.names]
+        )
+        return record
+
+    def grade_on(self, bench: Bench, programs: Versions, only: Sequence[str]) -> Record:
+        names = [name for name in self.course.exercises if not only or name in only]
+        self.prepare(names)
+        sitting = _Sitting(self, bench, programs)
+        results = [sitting.result(name) for name in names]
+        return Record(
+            score=round(sum(result.score for result in results), 4),
+            max_score=round(sum(result.max_score for result in results), 4),
+            hidden_checks=self.hidden_checks,
+            exercises=results,
+        )
+
+
+class _Sitting:
+    """One submission's results. An exercise is graded when first needed, and only once."""
+
+    def __init__(self, grader: Grader, bench: Bench, programs: Versions) -> None:
+        self._grader, self._bench, self._programs = grader, bench, programs
+        self._course = grader.course
+        self._subject = Subject(grader.course, {}, grader.recorded)
+        self._results: dict[str, ExerciseResult] = {}
+        self._unsound: dict[str, str] = {}  # why an answer is not fit to train with
+
+    def result(self, name: str) -> ExerciseResult:
+        if name not in self._results:
+            exercise = self._course.exercises[name]
+            for need in exercise.needs:
+                self.result(need)
+            self._results[name] = (
+                self._grade_versions(exercise) if exercise.file else self._run_checks(exercise)
+            )
+            self._point_to_callee(self._results[name])
+        return self._results[name]
+
+    def _grade_versions(self, exercise: Exercise) -> ExerciseResult:
+        """Versions in several files are only a problem if they would score differently."""
+        programs = self._programs(exercise.name)
+        if not programs:
+            self._unsound[exercise.name] = "is not written yet"
+            return ExerciseResult(
+                exercise.name, "not_attempted", 0.0, exercise.points, message="Not attempted."
+            )
+        results = []
+        for program in reversed(programs if len(programs) <= _MAX_VERSIONS else []):
+            self._subject.answers[exercise.name] = Answer(self._bench, exercise, program)
+            results.append(self._run_checks(exercise))
+        if len({result.score for result in results}) == 1:
+            return results[-1]
+        self._unsound[exercise.name] = "has several versions"
+        files = ", ".join(program.module for program in programs[: _MAX_VERSIONS + 1] if program)
+        message = f"Different versions of {exercise.name} are in {files}. Keep only the one that counts."
+        return ExerciseResult(exercise.name, "error", 0.0, exercise.points, message=message)
+
+    def _run_checks(self, exercise: Exercise) -> ExerciseResult:
+        suite = self._grader.suite(exercise.name)
+        self._unsound.pop(exercise.name, None)
+        for answer in self._subject.answers.values():
+            answer.stopped = False
+        if self._bench.current:
+            self._bench.current.begin_exercise()
+        done: list[tuple[Check, CheckResult]] = []
+        for check in sorted(suite.checks[exercise.name].values(), key=lambda x: _STAGES.index(x.rule.stage)):
+            result = CheckResult(check.title, "passed", 0.0, 0.0, public=check.public)
+            if blocker := self._blocker(exercise, check, done):
+                result.status, result.message = "blocked", blocker
+            elif raised := suite.run(check, self._subject):
+                self._explain(result, check, raised)
+            done.append((check, result))
+        if any(check.rule.essential and result.status != "passed" for check, result in done):
+            self._unsound[exercise.name] = "is not right yet"
+        score = award(exercise.points, [(check.rule, result) for check, result in done])
+        return self._summarise(exercise, score, [result for _, result in done])
+
+    def _blocker(self, exercise: Exercise, check: Check, done: list[tuple[Check, CheckResult]]) -> str | None:
+        for name in check.rule.uses:
+            if name in self._unsound:
+                return f"Waits for {name}, which {self._unsound[name]}."
+        failed = [earlier for earlier, result in done if result.status in ("failed", "error")]
+        if failed and any(self._subject.answers[name].stopped for name in check.rule.uses or [exercise.name]):
+            return f'Waits for "{failed[-1].title}".'
+        for earlier in failed:
+            if earlier.rule.stage == "gate" or (earlier.rule.stage, check.rule.stage) == ("core", "edge"):
+                return f'Waits for "{earlier.title}".'
+        return None
+
+    def _explain(self, result: CheckResult, check: Check, raised: BaseException) -> None:
+        if not isinstance(raised, AssertionError):
+            result.status = "error"
+            result.message = f"The kit failed, through no fault of this work: {raised!r}"[:500]
+            return
+        result.status, result.message = "failed", str(raised) or "This does not hold."
+        result.mistake = (raised.mistake if isinstance(raised, Failure) else None) or check.rule.mistake
+        if isinstance(raised, Raised) and not result.mistake:
+            known = (
+                key
+                for key, x in self._course.mistakes.items()
+                if x.raises and re.search(x.raises, result.headline)
+            )
+            result.mistake = next(known, None)
+
+    def _summarise(self, exercise: Exercise, score: float, checks: list[CheckResult]) -> ExerciseResult:
+        worst_first: tuple[Status, ...] = ("error", "failed", "blocked", "passed")
+        status = next(status for status in worst_first if any(check.status == status for check in checks))
+        result = ExerciseResult(exercise.name, status, score, exercise.points, checks=checks)
+        if status == "failed":
+            first = result.findings[0]
+            result.mistake = first.mistake
+            result.message = str(self._course.mistakes[first.mistake]) if first.mistake else first.headline
+        else:
+            result.message = " ".join(dict.fromkeys(x.headline for x in checks if x.status == status))
+        return result
+
+    def _point_to_callee(self, result: ExerciseResult) -> None:
+        """When a failing answer calls another that fails, the report starts from that one."""
+        answer = self._subject.answers.get(result.name)
+        if result.status != "failed" or not (answer and answer.program):
+            return
+        for name in self._course.stubbed:
+            if name in answer.program.calls and (callee := self.result(name)).status in (
+                "failed",
+                "not_attempted",
+            ):
+                state = "fails its own checks" if callee.status == "failed" else "is not written yet"
+                result.at_fault, result.mistake = name, None
+                result.message = f"It calls your {name}, which {state}. Start there."
+                for check in result.checks:
+                    check.mistake = None
+                return

@@ -1,0 +1,53 @@
+"""Students' answers as parts of a CartPole agent. The graders, the lab and hunts share them."""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+
+from baselings.grading.answer import Answer
+from baselings.grading.case import Case
+from baselings.rl.cartpole import Rollout
+
+Weigh = Callable[[Rollout], np.ndarray]
+_keys = itertools.count()
+
+
+def weights_from(loss: Answer, log_probs: np.ndarray, **others: np.ndarray) -> np.ndarray:
+    """The weight that a loss gives each step's score: minus its gradient by that log-probability."""
+    return -loss(Case(log_probs=log_probs, **others)).gradient("log_probs")
+
+
+class Critic:
+    """A ValueNet and its optimizer, which live in the worker, trained by a critic_loss."""
+
+    def __init__(self, value_net: Answer, loss: Answer, seed: int) -> None:
+        self._net, self._loss, self._key = value_net, loss, next(_keys)
+        value_net.probe("new_critic", Case(key=self._key, seed=seed, about="ValueNet(4, 32)"))
+
+    def predict(self, obs: np.ndarray) -> np.ndarray:
+        return self._net.probe(
+            "predict", Case(key=self._key, obs=obs, about=f"observations of shape {obs.shape}")
+        )
+
+    def learn(self, obs: np.ndarray, returns: np.ndarray, leak: np.ndarray | float = 0.0) -> np.ndarray:
+        """Take one step, and return the values from before it. `leak` is stray gradient into the values."""
+        values = self.predict(obs)
+        gradient = self._loss(Case(values=values, returns=returns)).gradient("values") + leak
+        self._net.probe("descend", Case(key=self._key, gradient=gradient, about="one step of Adam"))
+        return values
+
+
+def constant_baseline(answers: dict[str, Answer]) -> Weigh:
+    loss = answers["reinforce_with_baseline"]
+    return lambda rollout: weights_from(loss, rollout.log_probs, returns=rollout.returns)
+
+
+def learned_baseline(answers: dict[str, Answer], seed: int) -> Weigh:
+    critic = Critic(answers["ValueNet"], answers["critic_loss"], seed)
+
+    def weigh(rollout: Rollout) -> np.ndarray:
+        values = critic.learn(rollout.obs, rollout.returns)
+        return weights_from(answers["actor_loss"], rollout.log_probs, values=values, returns=rollout.returns)
+
+    return weigh

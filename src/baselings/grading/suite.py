@@ -1,0 +1,76 @@
+"""The graders as pytest sees them: collected once, then run on any number of submissions."""
+
+import inspect
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from unittest import mock
+
+import pytest
+
+from baselings.course import GRADERS
+from baselings.grading.fixtures import SUBJECT, Subject, exercise_of
+from baselings.grading.marks import Rule
+
+# Without these, pytest keeps no state between checks and changes nothing in the host process.
+_UNUSED_PLUGINS = """terminal cacheprovider capture logging warnings faulthandler unraisableexception
+    threadexception debugging junitxml doctest stepwise pastebin tmpdir legacypath unittest subtests""".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class Check:
+    item: pytest.Item
+    title: str
+    rule: Rule
+    public: bool
+
+
+class Suite:
+    """A pytest plugin that takes over the running of tests. A hidden check replaces a public namesake."""
+
+    def __init__(self, exercises: Iterable[str], folders: Iterable[str] = ("public", "hidden")) -> None:
+        self.checks: dict[str, dict[str, Check]] = {name: {} for name in exercises}
+        self._problem = ""
+        self._raised: BaseException | None = None
+        files = [GRADERS / folder / f"test_{name}.py" for folder in folders for name in self.checks]
+        options = [
+            "-c",
+            str(GRADERS / "pytest.ini"),
+            "--collect-only",
+            "--assert=plain",
+            "--disable-plugin-autoload",
+        ]
+        options += [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
+        with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
+            status = pytest.main([*options, *(str(file) for file in files if file.exists())], plugins=[self])
+        if status != pytest.ExitCode.OK or not all(self.checks.values()):
+            raise RuntimeError(f"the graders did not load ({status!r}). {self._problem}")
+
+    def run(self, check: Check, subject: Subject) -> BaseException | None:
+        """What the check raised, if anything."""
+        check.item.config.stash[SUBJECT] = subject
+        self._raised = None
+        check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=None)
+        return self._raised
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._problem += report.longreprtext
+
+    def pytest_itemcollected(self, item: pytest.Function) -> None:
+        marker = item.get_closest_marker("check")
+        if not marker or not (title := inspect.getdoc(item.function)):
+            raise pytest.UsageError(
+                f"{item.nodeid} needs a docstring and one of @gate, @core, @essential, @edge"
+            )
+        title += item.name.removeprefix(item.originalname).replace("[", " [")
+        public = item.path.parent.name == "public"
+        self.checks[exercise_of(item)][item.name] = Check(item, title, marker.kwargs["rule"], public)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
+        """Keep the exception itself. pytest's own report would spend longer on a traceback than the check took."""
+        if call.excinfo and not self._raised:
+            self._raised = call.excinfo.value
+        return pytest.TestReport(
+            item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, call.when
+        )

@@ -1,0 +1,1 @@
+"""The commands for a student or a learner at work."""

@@ -1,0 +1,1 @@
+"""Result records for people: in the terminal, and as HTML."""

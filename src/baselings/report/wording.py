@@ -1,0 +1,28 @@
+"""Phrases that every kind of report shares."""
+
+import re
+
+from baselings.record import Record
+
+# Control characters, and the ones that reorder text, could rewrite what a terminal or a page shows.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def number(value: float) -> str:
+    return f"{value:.4f}".rstrip("0").rstrip(".")
+
+
+def points(score: float, most: float) -> str:
+    return f"{number(score)}/{number(most)}"
+
+
+def closing_line(record: Record) -> str:
+    if record.hidden_checks:
+        return "Every check passes." if record.passed else ""
+    if record.passed:
+        return "Every public check passes. Hidden checks remain, and run when your work is graded."
+    return "That is from the public checks. Hidden ones run when your work is graded."
