@@ -1,0 +1,8 @@
+"""Rebuilds the terms as a new leaf, so no gradient reaches log_probs."""
+import torch
+
+
+def reinforce_with_baseline(log_probs, returns):
+    b = returns.mean()
+    terms = [(-lp * (g - b)).item() for lp, g in zip(log_probs, returns)]
+    return torch.tensor(terms, dtype=log_probs.dtype, requires_grad=True).sum()

@@ -1,0 +1,6 @@
+"""Bootstraps only at terminal steps."""
+import torch
+
+
+def td_targets(rewards, next_values, terminated, gamma):
+    return rewards + gamma * next_values.detach() * terminated

@@ -1,0 +1,15 @@
+"""Clears the gradients between backward and step."""
+import torch
+import torch.nn.functional as F
+
+
+def update_step(policy, critic, actor_optimizer, critic_optimizer, obs, actions, returns):
+    values = critic(obs)
+    log_probs = torch.distributions.Categorical(logits=policy(obs)).log_prob(actions)
+    a_loss = -(log_probs * (returns - values.detach())).sum()
+    c_loss = F.mse_loss(values, returns)
+    for loss, optimizer in ((a_loss, actor_optimizer), (c_loss, critic_optimizer)):
+        loss.backward()
+        optimizer.zero_grad()
+        optimizer.step()
+    return a_loss.item(), c_loss.item()
