@@ -2,12 +2,13 @@ import numpy as np
 
 from baselings.grading import expect
 from baselings.grading.case import Case
+from baselings.grading.estimators import analyse_loss, with_values
 from baselings.grading.failure import Failure, show
 from baselings.grading.marks import core, edge, essential
 from baselings.grading.properties import for_all
 from baselings.rl.tasks import LESSON_BANDIT, TWO_ROOMS
 
-from .estimators import analyse_loss, expect_less_variance, expect_mean
+from .estimators import expect_less_variance, expect_mean
 from .inputs import anything, corners, ordinary
 
 KINDS = {"log_probs": "log_prob", "values": "number", "returns": "number"}
@@ -20,10 +21,8 @@ def expect_loss(outcome):
     expect.gradient(outcome, "log_probs", weights, scale=sizes.max())
 
 
-def with_values(table):
-    return lambda batch: Case(
-        log_probs=batch.log_probs, values=table[batch.times, batch.states], returns=batch.returns
-    )
+def from_table(table):
+    return with_values(lambda batch: table[batch.times, batch.states])
 
 
 def gradients(answer, seed, shared):
@@ -53,14 +52,14 @@ def test_unbiased(answer, seed):
         arbitrary = np.random.default_rng(seed).uniform(-50, 50, task.values.shape)
         for name, table in (("the true V(s)", task.values), ("an arbitrary V(s)", arbitrary)):
             expect_mean(
-                analyse_loss(answer, task, episodes, with_values(table)), 1, f"{task.describe()}, {name}"
+                analyse_loss(answer, task, episodes, from_table(table)), 1, f"{task.describe()}, {name}"
             )
 
 
 @core(1)
 def test_variance(answer):
     """A good V(s) reduces the variance"""
-    analysis = analyse_loss(answer, TWO_ROOMS, 1, with_values(TWO_ROOMS.values))
+    analysis = analyse_loss(answer, TWO_ROOMS, 1, from_table(TWO_ROOMS.values))
     expect_less_variance(analysis, TWO_ROOMS, 1, f"{TWO_ROOMS.describe()}, the true V(s)")
 
 

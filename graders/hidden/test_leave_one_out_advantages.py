@@ -1,12 +1,13 @@
 import numpy as np
 
 from baselings.grading import expect
+from baselings.grading.estimators import analyse_advantages
 from baselings.grading.marks import core, edge
 from baselings.grading.properties import for_all
 from baselings.rl.exact import bandit
 from baselings.rl.tasks import LESSON_BANDIT
 
-from .estimators import analyse_advantages, expect_less_variance, expect_mean
+from .estimators import expect_less_variance, expect_mean
 from .inputs import anything, corners, ordinary
 
 COIN = bandit(rewards=[-3, 8], logits=[0.6, -0.4])

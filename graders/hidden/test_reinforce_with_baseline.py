@@ -1,12 +1,12 @@
 import numpy as np
 
 from baselings.grading import expect
-from baselings.grading.case import Case
+from baselings.grading.estimators import analyse_loss, one_entry_an_episode
 from baselings.grading.marks import core, edge
 from baselings.grading.properties import for_all
 from baselings.rl.tasks import LESSON_BANDIT, SHORT_TWO_ROOMS
 
-from .estimators import analyse_loss, expect_less_variance, expect_mean
+from .estimators import expect_less_variance, expect_mean
 from .inputs import anything, corners, ordinary
 
 KINDS = {"log_probs": "log_prob", "returns": "number"}
@@ -17,11 +17,6 @@ def expect_loss(outcome):
     weights, size = returns.mean() - returns, 2 * np.abs(returns).max()
     expect.result(outcome, log_probs @ weights, scale=np.abs(log_probs).sum() * size)
     expect.gradient(outcome, "log_probs", weights, scale=size)
-
-
-def one_entry_an_episode(batch):
-    log_probs, rewards = (steps.reshape(batch.episodes, -1) for steps in (batch.log_probs, batch.rewards))
-    return Case(log_probs=log_probs.sum(axis=1), returns=rewards.sum(axis=1))
 
 
 @core(2)

@@ -70,6 +70,10 @@ class Course(Struct, frozen=True):
         """The names that students define."""
         return [name for name, exercise in self.exercises.items() if exercise.file]
 
+    @property
+    def points(self) -> float:
+        return round(sum(exercise.points for exercise in self.exercises.values()), 4)
+
     def exercise(self, name: str) -> Exercise:
         if name not in self.exercises:
             raise UserError(f"There is no exercise called {name}. {suggestion(name, self.exercises)}")

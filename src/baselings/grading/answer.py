@@ -11,7 +11,8 @@ from baselings.course import GRADERS, Exercise
 from baselings.grading.case import Case
 from baselings.grading.failure import Failure, Raised
 from baselings.submission.program import Program
-from baselings.worker.client import Message, Stopped, Worker
+from baselings.worker.client import Message, ProcessWorker, Stopped, Worker
+from baselings.worker.launcher import Launcher
 
 _SMALL_INPUT = 100  # entries: any right answer is quick on inputs of up to this size
 _MAX_SKIPPED_STEPS = 3
@@ -53,12 +54,25 @@ class Bench:
     def __init__(self, connect: Callable[[], Worker]) -> None:
         self._connect = connect
         self.current: Worker | None = None
+        self._cancelled = False
+
+    @classmethod
+    def of(cls, launcher: Launcher) -> "Bench":
+        return cls(lambda: ProcessWorker(launcher))
 
     @property
     def worker(self) -> Worker:
         if not (self.current and self.current.alive):
-            self.current = self._connect()
+            self.current = None if self._cancelled else self._connect()
+        if self._cancelled or not self.current:
+            raise Stopped("was interrupted")
         return self.current
+
+    def cancel(self) -> None:
+        """Safe from any thread. The call under way fails at once, and so does every later one."""
+        self._cancelled = True
+        if self.current:
+            self.current.kill()
 
     def close(self) -> None:
         if self.current:
@@ -66,8 +80,7 @@ class Bench:
 
 
 class Answer:
-    def __init__(self, bench: Bench, exercise: Exercise, program: Program | None) -> None:
-        """With no program, the worker already holds the answer."""
+    def __init__(self, bench: Bench, exercise: Exercise, program: Program) -> None:
         self.exercise, self.program = exercise, program
         self.dtype = "float32"
         self.stopped = False
@@ -115,7 +128,8 @@ class Answer:
 
     def _load(self) -> None:
         """Run the program's statements one by one. One that fails or hangs costs only what it defines."""
-        while (program := self.program) and self._loaded_on is not self._bench.worker:
+        program = self.program
+        while program.module and self._loaded_on is not self._bench.worker:
             self._causes = {
                 name: {
                     "text": block.message,

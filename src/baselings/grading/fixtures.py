@@ -11,7 +11,6 @@ from baselings.grading.answer import Answer, Bench
 from baselings.grading.recorded import Recorded
 from baselings.submission.answers import Submission
 from baselings.submission.files import read_path
-from baselings.worker.client import ProcessWorker
 from baselings.worker.launcher import Launcher
 
 
@@ -51,7 +50,7 @@ def _from_options(config: pytest.Config) -> Subject:
     course = load_course(Path(course_file) if course_file else None)
     submission = Submission(read_path(Path(config.getoption("submission"))), course.stubbed)
     launcher = Launcher(course.limits)
-    bench = Bench(lambda: ProcessWorker(launcher))
+    bench = Bench.of(launcher)
     config.add_cleanup(launcher.close)
     config.add_cleanup(bench.close)
     answers = {
@@ -81,6 +80,10 @@ def recorded(request: pytest.FixtureRequest) -> Recorded:
 
 @pytest.fixture
 def seed(request: pytest.FixtureRequest) -> int:
-    """A seed for this check alone, from which the course's own cannot be worked out."""
-    text = f"{request.config.stash[SUBJECT].course.seed} {exercise_of(request.node)} {request.node.name}"
+    return seed_for(request.config.stash[SUBJECT].course, request.node)
+
+
+def seed_for(course: Course, item: pytest.Item) -> int:
+    """A seed for one check alone, so that the course's own is never used as it is."""
+    text = f"{course.seed} {exercise_of(item)} {item.name}"
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])

@@ -1,26 +1,24 @@
 """The one path to a verdict: run an exercise's checks in stages, and build the result record."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from baselings.course import FULL_KIT, Course, Exercise
 from baselings.grading.answer import Answer, Bench
 from baselings.grading.failure import Failure, Raised
-from baselings.grading.fixtures import Subject
+from baselings.grading.fixtures import Subject, seed_for
 from baselings.grading.recorded import Recorded
 from baselings.grading.scoring import award
 from baselings.grading.suite import Check, Suite
 from baselings.record import CheckResult, ExerciseResult, Record, Status
 from baselings.submission.answers import Submission
 from baselings.submission.program import Program
-from baselings.worker.client import ProcessWorker
 from baselings.worker.launcher import Launcher
 
 _MAX_VERSIONS = 4  # of one answer, in different files
 _STAGES = ("gate", "core", "edge")
-# Each version of an answer, by name. None stands for one that the worker already holds.
-Versions = Callable[[str], Sequence[Program | None]]
+Versions = Callable[[str], Sequence[Program]]  # each version of an answer, by its name
 
 
 class Grader:
@@ -32,44 +30,46 @@ class Grader:
         self.recorded = recorded or Recorded()
         self._folders = ("public", "hidden") if self.hidden_checks else ("public",)
         self._suites: dict[str, Suite] = {}
-        self.bench: Bench | None = None  # while grading, so that another thread can stop the worker
+
+    def prepare(self, names: Sequence[str]) -> None:
+        """Collect these exercises' checks and draw their inputs, ahead of need. Each is done only once."""
+        if missing := [name for name in names if name not in self._suites]:
+            suite = Suite(missing, self._folders)
+            self._suites |= dict.fromkeys(missing, suite)
+            for check in (check for name in missing for check in suite.checks[name].values()):
+                if draw := getattr(check.item.function, "draw", None):
+                    draw(seed_for(self.course, check.item))
 
     def suite(self, name: str) -> Suite:
         self.prepare([name])
         return self._suites[name]
 
-    def prepare(self, names: Iterable[str]) -> None:
-        if missing := [name for name in names if name not in self._suites]:
-            self._suites |= dict.fromkeys(missing, Suite(missing, self._folders))
-
     def grade(self, submission: Submission, launcher: Launcher, only: Sequence[str] = ()) -> Record:
-        with closing(Bench(lambda: ProcessWorker(launcher))) as self.bench:
-            record = self.grade_on(self.bench, submission.programs, only)
-        record.notes = submission.notes(
-            [name for name in only or self.course.stubbed if name in submission.names]
-        )
-        return record
-
-    def grade_on(self, bench: Bench, programs: Versions, only: Sequence[str]) -> Record:
         names = [name for name in self.course.exercises if not only or name in only]
-        self.prepare(names)
-        sitting = _Sitting(self, bench, programs)
-        results = [sitting.result(name) for name in names]
+        self.prepare([name for name in names if submission.programs(name) or name not in submission.names])
+        with closing(Bench.of(launcher)) as bench:
+            sitting = Sitting(self, bench, submission.programs)
+            results = [sitting.result(name) for name in names]
+        return self.record(results, submission.notes(names))
+
+    def record(self, results: list[ExerciseResult], notes: Sequence[str] = ()) -> Record:
         return Record(
             score=round(sum(result.score for result in results), 4),
             max_score=round(sum(result.max_score for result in results), 4),
             hidden_checks=self.hidden_checks,
+            notes=list(notes),
             exercises=results,
         )
 
 
-class _Sitting:
+class Sitting:
     """One submission's results. An exercise is graded when first needed, and only once."""
 
     def __init__(self, grader: Grader, bench: Bench, programs: Versions) -> None:
         self._grader, self._bench, self._programs = grader, bench, programs
         self._course = grader.course
-        self._subject = Subject(grader.course, {}, grader.recorded)
+        self.answers: dict[str, Answer] = {}
+        self._subject = Subject(grader.course, self.answers, grader.recorded)
         self._results: dict[str, ExerciseResult] = {}
         self._unsound: dict[str, str] = {}  # why an answer is not fit to train with
 
@@ -94,19 +94,19 @@ class _Sitting:
             )
         results = []
         for program in reversed(programs if len(programs) <= _MAX_VERSIONS else []):
-            self._subject.answers[exercise.name] = Answer(self._bench, exercise, program)
+            self.answers[exercise.name] = Answer(self._bench, exercise, program)
             results.append(self._run_checks(exercise))
         if len({result.score for result in results}) == 1:
             return results[-1]
         self._unsound[exercise.name] = "has several versions"
-        files = ", ".join(program.module for program in programs[: _MAX_VERSIONS + 1] if program)
+        files = ", ".join(program.module for program in programs[: _MAX_VERSIONS + 1])
         message = f"Different versions of {exercise.name} are in {files}. Keep only the one that counts."
         return ExerciseResult(exercise.name, "error", 0.0, exercise.points, message=message)
 
     def _run_checks(self, exercise: Exercise) -> ExerciseResult:
         suite = self._grader.suite(exercise.name)
         self._unsound.pop(exercise.name, None)
-        for answer in self._subject.answers.values():
+        for answer in self.answers.values():
             answer.stopped = False
         if self._bench.current:
             self._bench.current.begin_exercise()
@@ -128,7 +128,7 @@ class _Sitting:
             if name in self._unsound:
                 return f"Waits for {name}, which {self._unsound[name]}."
         failed = [earlier for earlier, result in done if result.status in ("failed", "error")]
-        if failed and any(self._subject.answers[name].stopped for name in check.rule.uses or [exercise.name]):
+        if failed and any(self.answers[name].stopped for name in check.rule.uses or [exercise.name]):
             return f'Waits for "{failed[-1].title}".'
         for earlier in failed:
             if earlier.rule.stage == "gate" or (earlier.rule.stage, check.rule.stage) == ("core", "edge"):
@@ -164,8 +164,8 @@ class _Sitting:
 
     def _point_to_callee(self, result: ExerciseResult) -> None:
         """When a failing answer calls another that fails, the report starts from that one."""
-        answer = self._subject.answers.get(result.name)
-        if result.status != "failed" or not (answer and answer.program):
+        answer = self.answers.get(result.name)
+        if result.status != "failed" or not answer:
             return
         for name in self._course.stubbed:
             if name in answer.program.calls and (callee := self.result(name)).status in (

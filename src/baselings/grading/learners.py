@@ -2,20 +2,34 @@
 
 import itertools
 from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from baselings.grading.answer import Answer
 from baselings.grading.case import Case
-from baselings.rl.cartpole import Rollout
+from baselings.rl.cartpole import GAMMA, Rollout
 
 Weigh = Callable[[Rollout], np.ndarray]
 _keys = itertools.count()
 
 
-def weights_from(loss: Answer, log_probs: np.ndarray, **others: np.ndarray) -> np.ndarray:
+def weights_from(loss: Answer, log_probs: np.ndarray, **others: Any) -> np.ndarray:
     """The weight that a loss gives each step's score: minus its gradient by that log-probability."""
     return -loss(Case(log_probs=log_probs, **others)).gradient("log_probs")
+
+
+class RewardsToGo:
+    """A rewards_to_go on CartPole, where an episode's rewards depend only on its length."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.of_length = cache(
+            lambda length: answer(Case(rewards=np.ones(length), gamma=GAMMA)).numbers().ravel()
+        )
+
+    def __call__(self, rollout: Rollout) -> np.ndarray:
+        return np.concatenate([self.of_length(length) for length in rollout.lengths.tolist()])
 
 
 class Critic:

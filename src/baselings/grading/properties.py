@@ -42,6 +42,7 @@ def for_all(
                     raise _shrink(test, answer, partial(_search, cases, seed, draws), case, failure) from None
 
         check.__name__, check.__doc__ = test.__name__, test.__doc__
+        check.__dict__["draw"] = lambda seed: drawn(cases, seed, draws)
         return check
 
     return decorate

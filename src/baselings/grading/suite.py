@@ -19,7 +19,7 @@ _UNUSED_PLUGINS = """terminal cacheprovider capture logging warnings faulthandle
 
 @dataclass(frozen=True)
 class Check:
-    item: pytest.Item
+    item: pytest.Function
     title: str
     rule: Rule
     public: bool
@@ -71,6 +71,7 @@ class Suite:
         """Keep the exception itself. pytest's own report would spend longer on a traceback than the check took."""
         if call.excinfo and not self._raised:
             self._raised = call.excinfo.value
+        assert call.when != "collect"
         return pytest.TestReport(
             item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, call.when
         )

@@ -1,5 +1,6 @@
 """The report in the terminal."""
 
+import io
 from collections.abc import Iterator
 
 from rich.console import Console, Group, RenderableType
@@ -9,20 +10,26 @@ from rich.text import Text
 
 from baselings.course import Course
 from baselings.record import CheckResult, ExerciseResult, Record
-from baselings.report.wording import closing_line, points, printable
+from baselings.report.wording import MARKS, closing_line, points, printable
 
-MARKS = {
-    "passed": ("✓", "green"),
-    "failed": ("✗", "red"),
-    "not_attempted": ("·", "dim"),
-    "blocked": ("-", "yellow"),
-    "error": ("!", "magenta"),
-}
+COLOURS = {"passed": "green", "failed": "red", "blocked": "yellow", "error": "magenta"}
 
 
 def new_console(stderr: bool = False) -> Console:
     """Nothing is read as markup, since much of what is printed comes from students."""
     return Console(markup=False, emoji=False, highlight=False, stderr=stderr)
+
+
+def as_text(content: RenderableType) -> str:
+    text = io.StringIO()
+    Console(file=text, width=100, markup=False, emoji=False, color_system=None, force_jupyter=False).print(
+        content
+    )
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def mark(status: str) -> Text:
+    return Text(MARKS[status], COLOURS.get(status, "dim"))
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -33,7 +40,7 @@ def render(record: Record, course: Course) -> RenderableType:
     parts: list[RenderableType] = [_overview(record)]
     for result in record.exercises:
         if result.status in ("failed", "error"):
-            heading = Text.assemble("\n", (f"{MARKS[result.status][0]} {result.name}", "bold red"))
+            heading = Text.assemble("\n", (f"{MARKS[result.status]} {result.name}", "bold red"))
             parts += [heading, indented(Group(*explain(result, course)))]
     parts += [Text("\n") + plain(note, "yellow") for note in record.notes]
     score = Text(
@@ -42,14 +49,16 @@ def render(record: Record, course: Course) -> RenderableType:
     return Group(*parts, score + Text(f"  {closing_line(record)}", "not bold default"))
 
 
-def explain(result: ExerciseResult, course: Course) -> Iterator[RenderableType]:
+def explain(result: ExerciseResult, course: Course, brief: bool = False) -> Iterator[RenderableType]:
     if result.at_fault or not result.checks:
         yield plain(result.message, "bold")
     for check in result.findings:
         yield from _finding(check, course)
+    if brief:
+        return
     for status, label in (("passed", "Passed"), ("failed", "Also failed")):
         if names := [x.name for x in result.checks if x.status == status and x not in result.findings]:
-            yield rows([(label, "\n".join(f"{MARKS[status][0]} {name}" for name in names))], "dim")
+            yield rows([(label, "\n".join(f"{MARKS[status]} {name}" for name in names))], "dim")
     blocked = [check for check in result.checks if check.status == "blocked"]
     for reason in dict.fromkeys(check.message for check in blocked):
         count = sum(check.message == reason for check in blocked)
@@ -83,11 +92,10 @@ def _finding(check: CheckResult, course: Course) -> Iterator[RenderableType]:
 def _overview(record: Record) -> Table:
     table = Table.grid(padding=(0, 1))
     for justify in ("left", "left", "right", "left"):
-        table.add_column(justify=justify, overflow="fold")  # type: ignore[arg-type]
+        table.add_column(justify=justify, overflow="fold")
     for result in record.exercises:
-        mark, colour = MARKS[result.status]
         remark = {"blocked": result.message, "not_attempted": "not attempted"}.get(result.status, "")
         table.add_row(
-            Text(mark, colour), result.name, points(result.score, result.max_score), plain(remark, "dim")
+            mark(result.status), result.name, points(result.score, result.max_score), plain(remark, "dim")
         )
     return table

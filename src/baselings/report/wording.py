@@ -4,6 +4,7 @@ import re
 
 from baselings.record import Record
 
+MARKS = {"passed": "✓", "failed": "✗", "not_attempted": "·", "blocked": "-", "error": "!", "unchecked": "?"}
 # Control characters, and the ones that reorder text, could rewrite what a terminal or a page shows.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -6,7 +6,7 @@ NumPy, so a rollout costs little more than the environment does.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 import gymnasium
 import numpy as np
@@ -32,11 +32,15 @@ class Rollout:
     terminated: np.ndarray
     truncated: np.ndarray
 
-    @property
+    @cached_property
     def returns(self) -> np.ndarray:
         """The discounted reward-to-go, which for rewards of 1 is a geometric series."""
         steps_left = np.concatenate([np.arange(length, 0, -1) for length in self.lengths])
         return (1 - GAMMA**steps_left) / (1 - GAMMA)
+
+    def by_episode(self, weights: np.ndarray) -> np.ndarray:
+        """Each episode's own estimate of the gradient, shape (episodes, 4)."""
+        return np.add.reduceat(weights[:, None] * self.scores, np.cumsum(self.lengths) - self.lengths)
 
 
 @dataclass
@@ -92,15 +96,23 @@ def roll_out(agents: Sequence[Agent], episodes: int, rng: np.random.Generator) -
     ]
 
 
+def update(agents: Sequence[Agent], episodes: int, rng: np.random.Generator) -> None:
+    """One batch and one step for each agent."""
+    for agent, rollout in zip(agents, roll_out(agents, episodes, rng), strict=True):
+        agent.learn(rollout)
+
+
 def train_to_threshold(agent: Agent, episodes: int, budget: int, rng: np.random.Generator) -> float:
     """Train in batches of `episodes` until an evaluation meets the threshold or `budget` episodes are used.
 
     Returns the last evaluation: the mean return of fresh episodes that are never trained on.
     """
     while len(agent.history) < budget:
-        (rollout,) = roll_out([agent], episodes, rng)
-        agent.learn(rollout)
-        if rollout.lengths.mean() >= 0.9 * THRESHOLD and (score := _evaluate(agent, rng)) >= THRESHOLD:
+        update([agent], episodes, rng)
+        if (
+            np.mean(agent.history[-episodes:]) >= 0.9 * THRESHOLD
+            and (score := _evaluate(agent, rng)) >= THRESHOLD
+        ):
             return score
     return _evaluate(agent, rng)
 
@@ -110,7 +122,7 @@ def _evaluate(agent: Agent, rng: np.random.Generator) -> float:
 
 
 @cache
-def _environment(copies: int) -> gymnasium.vector.VectorEnv:  # type: ignore[type-arg]
+def _environment(copies: int) -> gymnasium.vector.VectorEnv:
     return gymnasium.make_vec("CartPole-v1", copies, vectorization_mode="vector_entry_point")
 
 

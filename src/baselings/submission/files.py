@@ -2,16 +2,15 @@
 
 import io
 import json
-import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path, PurePosixPath
 
 from baselings.errors import UserError
+from baselings.submission.entries import Entry, file_entry, folder_entries, zip_entries
 
 MB = 2**20
 MAX_FILE_BYTES = 200 * MB  # one notebook or inner zip
@@ -19,27 +18,10 @@ MAX_TOTAL_BYTES = 500 * MB  # all that is read of one submission
 MAX_CODE_BYTES = 2 * MB  # Python text, without a notebook's outputs
 MAX_CODE_FILES = 500
 MAX_ZIP_DEPTH = 4
-MAX_FOLDER_DEPTH = 30
 
-_CLUTTER = {"__macosx", "__pycache__", "site-packages", "dist-packages", "node_modules", "thumbs.db",
-            "desktop.ini"}  # fmt: skip
-# A folder that holds one of these is an environment or a copy of the kit, not the student's work.
-_NOT_WORK = {"pyvenv.cfg", "conda-meta", "baselings-kit.txt"}
-_KIND = re.compile(r"\.(py|ipynb|zip|rar|7z|tar|tgz|gz)(?:\.txt|\.json)?$", re.IGNORECASE)
+KIND = re.compile(r"\.(py|ipynb|zip|rar|7z|tar|tgz|tar\.\w+)(?:\.txt|\.json)?$", re.IGNORECASE)
 _PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun"}
 _DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A file, on disk or in a zip."""
-
-    path: PurePosixPath
-    size: int
-    read: Callable[[], bytes]
-
-    def at(self, *parts: str) -> "Entry":
-        return replace(self, path=PurePosixPath(*parts))
 
 
 @dataclass(frozen=True)
@@ -82,53 +64,6 @@ def read_entries(entries: Iterable[Entry]) -> Work:
     return reader.work
 
 
-def file_entry(path: Path, name: PurePosixPath) -> Entry:
-    if path.is_symlink() or not path.is_file():
-        return Entry(name, 0, partial(_refuse, "it is a link or a special file, which is never followed"))
-    return Entry(name, path.stat().st_size, path.read_bytes)
-
-
-def folder_entries(root: Path) -> Iterator[Entry]:
-    for folder, folders, files in os.walk(root):
-        inside = PurePosixPath(Path(folder).relative_to(root).as_posix())
-        if inside.parts and _NOT_WORK.intersection(folders + files):
-            folders.clear()
-            continue
-        if len(inside.parts) > MAX_FOLDER_DEPTH:
-            raise UserError(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep.")
-        folders[:] = sorted(name for name in folders if not is_clutter(name))
-        for name in sorted(files):
-            if not is_clutter(name):
-                yield file_entry(Path(folder, name), inside / name)
-
-
-def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    members = sorted(((zip_parts(info), info) for info in archive.infolist()), key=lambda member: member[0])
-    not_work = {parts[:-1] for parts, _ in members if len(parts) > 1 and parts[-1] in _NOT_WORK}
-    for parts, info in members:
-        if not parts or info.is_dir() or any(map(is_clutter, parts)):
-            continue
-        if not any(parts[:end] in not_work for end in range(1, len(parts))):
-            yield Entry(PurePosixPath(*parts), info.file_size, partial(_read_member, archive, info))
-
-
-def zip_parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
-    return tuple(part for part in re.split(r"[/\\]", info.filename) if part not in ("", ".", ".."))
-
-
-def is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _CLUTTER
-
-
-def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    with archive.open(info) as member:
-        return member.read(info.file_size)  # never inflates past the size that was checked
-
-
-def _refuse(reason: str) -> bytes:
-    raise OSError(reason)
-
-
 class _Reader:
     def __init__(self) -> None:
         self.work = Work()
@@ -136,7 +71,12 @@ class _Reader:
 
     def add(self, entries: Iterable[Entry], depth: int) -> None:
         for entry in entries:
-            if not (match := _KIND.search(entry.path.name)):
+            if entry.is_folder:
+                continue
+            if entry.refusal:
+                self.work.unreadable.append(f"{entry.path} {entry.refusal}.")
+                continue
+            if not (match := KIND.search(entry.path.name)):
                 self.work.other_files.append(str(entry.path))
                 continue
             kind = match[1].lower()

@@ -30,7 +30,7 @@ class Step:
 
 @dataclass
 class Program:
-    module: str = ""  # the file that defines the answer
+    module: str = ""  # the file that defines the answer; empty if the worker holds it already
     steps: list[Step] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)  # by label, for tracebacks
     aliases: dict[str, str] = field(default_factory=dict)  # import name to file

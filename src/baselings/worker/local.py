@@ -31,5 +31,8 @@ class LocalWorker:
     def begin_exercise(self) -> None:
         pass
 
+    def kill(self) -> None:
+        pass
+
     def close(self) -> None:
         pass

@@ -1,0 +1,107 @@
+"""Listing the files in a folder or a zip, without the clutter, and without following a link."""
+
+import contextlib
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+MAX_FOLDER_DEPTH = 30
+_CLUTTER = {
+    "__macosx",
+    "__pycache__",
+    "site-packages",
+    "dist-packages",
+    "node_modules",
+    "thumbs.db",
+    "desktop.ini",
+}
+# A folder that holds one of these is an environment or a copy of the kit. Its subfolders are not work.
+_MARKERS = {"pyvenv.cfg", "conda-meta", "baselings-kit.txt"}
+_WORK_FOLDER = "exercises"
+_UTF8_FLAG = 0x800
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file or a folder, on disk or in a zip."""
+
+    path: PurePosixPath
+    size: int = 0
+    read: Callable[[], bytes] = bytes
+    is_folder: bool = False
+    refusal: str = ""  # why it will not be read
+
+    def at(self, *parts: str) -> "Entry":
+        return replace(self, path=PurePosixPath(*parts))
+
+
+def file_entry(path: Path, name: PurePosixPath) -> Entry:
+    status = path.lstat()
+    if not stat.S_ISREG(status.st_mode):
+        return Entry(name, refusal="is a link or a special file, which is never followed")
+    return Entry(name, status.st_size, path.read_bytes)
+
+
+def folder_entries(folder: Path, inside: PurePosixPath = PurePosixPath()) -> Iterator[Entry]:  # noqa: B008
+    if len(inside.parts) > MAX_FOLDER_DEPTH:
+        yield Entry(inside, refusal=f"is nested more than {MAX_FOLDER_DEPTH} folders deep")
+        return
+    try:
+        children = sorted(os.scandir(folder), key=lambda child: child.name)
+    except OSError as error:
+        yield Entry(inside, refusal=f"cannot be listed ({error.strerror})")
+        return
+    is_marked = any(child.name in _MARKERS for child in children)
+    for child in children:
+        name = inside / unicodedata.normalize("NFC", child.name)
+        if _is_clutter(child.name) or (is_marked and child.is_dir() and child.name != _WORK_FOLDER):
+            continue
+        if child.is_dir(follow_symlinks=False):
+            yield Entry(name, is_folder=True)
+            yield from folder_entries(Path(child), name)
+        else:
+            yield file_entry(Path(child), name)
+
+
+def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    members = sorted(((_parts(info), info) for info in archive.infolist()), key=lambda member: member[0])
+    marked = {parts[: parts.index(marker)] for parts, _ in members for marker in _MARKERS.intersection(parts)}
+    for parts, info in members:
+        beside_marker = (
+            parts[:end] in marked and parts[end] != _WORK_FOLDER for end in range(len(parts) - 1)
+        )
+        if not parts or any(map(_is_clutter, parts)) or any(beside_marker):
+            continue
+        path = PurePosixPath(*parts)
+        if stat.S_ISLNK(info.external_attr >> 16):
+            yield Entry(path, refusal="is a link, which is never followed")
+        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            yield Entry(
+                path, refusal="is not compressed in the usual way (deflate)"
+            )  # the others have no size cap
+        else:
+            yield Entry(path, info.file_size, partial(_read_member, archive, info), info.is_dir())
+
+
+def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = info.filename
+    if not info.flag_bits & _UTF8_FLAG:
+        with contextlib.suppress(UnicodeError):  # macOS writes UTF-8 names without saying so
+            name = name.encode("cp437").decode()
+    parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name))
+    return tuple(part for part in parts if part not in ("", ".", ".."))
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _CLUTTER
+
+
+def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    with archive.open(info) as member:
+        return member.read(info.file_size)  # never inflates past the size that was checked
