@@ -1,0 +1,57 @@
+"""The last look at a handout: nothing private may be in any of its files."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from baselings.course import GRADERS, KIT, Course
+from baselings.stubs import bodies
+
+_TEXT = {".py", ".md", ".toml", ".txt", ".ini", ".json", ".ipynb", ".html", ".css"}
+_TELLING_LINE, _TELLING_BODY = 28, 60  # characters; shorter pieces turn up in innocent code
+_TELLING_SEED = 10_000
+
+
+def leaks(files: dict[str, bytes], course: Course) -> Iterator[str]:
+    secrets = dict(_secrets())
+    for name, data in files.items():
+        path = PurePosixPath(name)
+        if (
+            path.suffix not in _TEXT
+            or {"solutions", "hidden"} & set(path.parts)
+            or path.match("mistakes/*.py")
+        ):
+            yield f"{name} is not a file for students"
+        text = data.decode(errors="replace")
+        squeezed = _squeeze(text)
+        yield from (
+            f"{name} holds part of {origin}" for origin in {secrets[x] for x in secrets if x in squeezed}
+        )
+        # The engine and the recorded numbers were written before the seed was chosen.
+        knows_course = path.suffix in (".toml", ".md", ".ipynb")
+        if (
+            knows_course
+            and abs(course.seed) >= _TELLING_SEED
+            and re.search(rf"(?<![\d.]){course.seed}(?!\d)", text)
+        ):
+            yield f"{name} holds the course's seed"
+
+
+def _secrets() -> Iterator[tuple[str, str]]:
+    for path in (KIT / "solutions").glob("*.py"):
+        for body in bodies(path.read_text("utf-8")):
+            pieces = (_squeeze(piece) for piece in [body, *body.splitlines()])
+            yield from ((piece, f"solutions/{path.name}") for piece in pieces if len(piece) >= _TELLING_LINE)
+    for path in [*(GRADERS / "hidden").glob("*.py"), *(GRADERS / "mistakes").glob("*.py")]:
+        lines = (text := path.read_text("utf-8")).splitlines()
+        for node in ast.parse(text).body:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                body = _squeeze("".join(lines[node.body[0].lineno - 1 : node.end_lineno]))
+                if len(body) >= _TELLING_BODY:
+                    yield body, f"graders/{path.parent.name}/{path.name}"
+
+
+def _squeeze(text: str) -> str:
+    """Without white space or quoting, so that code is found inside a notebook's JSON too."""
+    return re.sub(r'\\n",|\\n|[\s"\\]', "", text)

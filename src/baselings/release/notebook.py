@@ -1,0 +1,72 @@
+"""The exercises as one notebook, with the lesson's text between them."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from baselings.course import KIT, Course
+
+_PLACE = re.compile(r"^<!-- exercise: (\w+) -->\n", re.MULTILINE)
+_SIBLING_IMPORT = re.compile(r"You may import your earlier answers, as in\s+`[^`]+`\.")
+Cell = dict[str, Any]
+
+
+def student_notebook(course: Course) -> bytes:
+    def cells(name: str) -> Iterator[Cell]:
+        if course.exercises[name].file:
+            yield _cell("code", name, _as_cell(course.stub(name)))
+        yield _cell(
+            "code",
+            f"test_{name}",
+            f"baselings.check({name if course.exercises[name].file else json.dumps(name)})",
+        )
+
+    return _notebook(course, cells, _cell("code", "setup", "import baselings"))
+
+
+def nbgrader_notebook(course: Course) -> bytes:
+    """Holds the solutions, which `nbgrader generate_assignment` takes out."""
+
+    def cells(name: str) -> Iterator[Cell]:
+        exercise = course.exercises[name]
+        if exercise.file:
+            yield _cell("code", name, _as_cell(course.solution(name)), solution=True)
+        test = f'from baselings.live import score_cell\n\nscore_cell("{name}", points={exercise.points:g})'
+        yield _cell("code", f"test_{name}", test, grade=True, locked=True, points=exercise.points)
+
+    return _notebook(course, cells)
+
+
+def _notebook(course: Course, cells_for: Callable[[str], Iterator[Cell]], *opening: Cell) -> bytes:
+    """The lesson marks where each exercise goes. One that it does not mention goes at the end."""
+    text, *rest = _PLACE.split((KIT / "docs" / "lesson.md").read_text("utf-8"))
+    following = dict(zip(rest[::2], rest[1::2], strict=True))
+    cells = [_cell("markdown", "lesson", text), *opening]
+    for name in dict.fromkeys([*following, *course.exercises]):
+        if exercise := course.exercises.get(name):
+            heading = f"### Exercise: `{name}` ({exercise.points:g} points)\n\n{exercise.summary}."
+            cells += [_cell("markdown", f"about_{name}", heading), *cells_for(name)]
+        if following.get(name, "").strip():
+            cells.append(_cell("markdown", f"after_{name}", following[name]))
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+
+
+def _as_cell(source: str) -> str:
+    """Without the file's own docstring, and without the advice on importing from other files."""
+    return _SIBLING_IMPORT.sub("You may call your earlier answers.", source.split("\n\n", 1)[1])
+
+
+def _cell(kind: str, name: str, source: str, **nbgrader: Any) -> Cell:
+    cell: Cell = {
+        "cell_type": kind,
+        "id": name,
+        "metadata": {},
+        "source": source.strip().splitlines(keepends=True),
+    }
+    if nbgrader:
+        defaults = {"schema_version": 3, "grade_id": name, "grade": False, "solution": False, "locked": False}
+        cell["metadata"]["nbgrader"] = defaults | nbgrader
+    return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
