@@ -28,7 +28,7 @@ def status(context: typer.Context) -> None:
     if context.invoked_subcommand is None:
         from baselings.practice import commands
 
-        commands.status()
+        commands.status(load_course())
 
 
 @app.command()
@@ -94,8 +94,10 @@ def submit() -> None:
 def lab(path: Work = None, out: Out = Path("lab")) -> None:
     """Run experiments with your functions, and write them up as a page."""
     from baselings.lab.run import run_lab
+    from baselings.practice.folder import read_submission
 
-    run_lab(load_course(), path, out)
+    course = load_course()
+    run_lab(course, read_submission(path, course), out)
 
 
 @app.command()
@@ -159,10 +161,10 @@ def grade(
 ) -> None:
     """Grade a whole class. Run it again to resume."""
     require_full_kit("grade")
-    from baselings.classroom.command import grade_class
+    from baselings.classroom.command import Options, grade_class
 
     grade_class(
-        submissions, out, jobs, course_file, gradebook, column, assignment, due, confine=not unconfined
+        Options(submissions, out, jobs, course_file, gradebook, column, assignment, due, not unconfined)
     )
 
 

@@ -5,27 +5,30 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from baselings.course import Course
-from baselings.practice.folder import Folder, locate_work, read_submission
-from baselings.record import to_json
+from baselings.practice.folder import Folder, read_submission
+from baselings.record import Record, to_json
 from baselings.worker.launcher import Launcher
 
 
 def check(course: Course, path: Path | None, only: Sequence[str], as_json: bool) -> int:
-    names = [course.exercise(name).name for name in only]
-    path = locate_work(path, course)
+    record = grade_work(course, path, [course.exercise(name).name for name in only])
+    if as_json:
+        sys.stdout.buffer.write(to_json(record))
+    else:
+        from baselings.report.terminal import new_console, render
+
+        new_console().print(render(record, course))
+    return 2 if record.errors else int(not record.passed)
+
+
+def grade_work(course: Course, path: Path | None, names: Sequence[str]) -> Record:
     submission = read_submission(path, course)
     chosen = [course.exercises[name] for name in names or course.exercises]
     optimizers = any(x.optimizer and all(map(submission.programs, x.needs or [x.name])) for x in chosen)
     with Launcher(course.limits, optimizers=optimizers) as launcher:
-        # Imported here, while the worker is busy importing torch.
-        from baselings.grading.grader import Grader
-        from baselings.report.terminal import new_console, render
+        from baselings.grading.grader import Grader  # while the worker is busy importing torch
 
         record = Grader(course).grade(submission, launcher, names)
-    if folder := Folder.around(path, course):
-        folder.remember(record, submission)
-    if as_json:
-        sys.stdout.buffer.write(to_json(record))
-    else:
-        new_console().print(render(record, course))
-    return 2 if record.errors else int(not record.passed)
+    if folder := Folder.around(path or Path(), course):
+        folder.remember(record.exercises, submission)
+    return record

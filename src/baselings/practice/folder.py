@@ -8,12 +8,14 @@ from msgspec import Struct
 
 from baselings.course import Course
 from baselings.errors import UserError
-from baselings.record import Record, to_json
+from baselings.record import ExerciseResult, to_json
 from baselings.storage import write_atomically
 from baselings.submission.answers import Submission
-from baselings.submission.files import read_path
+from baselings.submission.entries import Entry, folder_entries
+from baselings.submission.files import read_entries, read_path
 
 STATE = ".baselings"
+HUNT_MARKER = ".hunt.json"
 
 
 class Verdict(Struct):
@@ -55,8 +57,17 @@ class Folder:
     def file(self, name: str) -> Path:
         return self.root / "exercises" / str(self.course.exercises[name].file)
 
+    def entries(self) -> list[Entry]:
+        """The learner's scripts and notebooks: not the zips they have handed in, nor a hunt's agent."""
+        entries = [
+            x
+            for x in folder_entries(self.root)
+            if x.path.suffix.lower() in (".py", ".ipynb") and not x.is_folder
+        ]
+        return [entry for entry in entries if not (self.root / entry.path.parent / HUNT_MARKER).exists()]
+
     def submission(self) -> Submission:
-        return Submission(read_path(self.root), self.course.stubbed)
+        return Submission(read_entries(self.entries()), self.course.stubbed)
 
     def progress(self) -> Progress:
         path = self.state / "progress.json"
@@ -68,9 +79,9 @@ class Folder:
     def save(self, progress: Progress) -> None:
         write_atomically(self.state / "progress.json", to_json(progress))
 
-    def remember(self, record: Record, submission: Submission) -> None:
+    def remember(self, results: list[ExerciseResult], submission: Submission) -> None:
         progress = self.progress()
-        for result in record.exercises:
+        for result in results:
             digest = self.digest(result.name, submission)
             progress.verdicts[result.name] = Verdict(digest, result.status, result.score, result.mistake)
         self.save(progress)
@@ -99,17 +110,14 @@ def next_exercise(standings: dict[str, Standing]) -> str | None:
     return next((name for name, standing in standings.items() if standing.state != "passed"), None)
 
 
-def locate_work(path: Path | None, course: Course) -> Path:
+def read_submission(path: Path | None, course: Course) -> Submission:
     """With no path: the practice folder around here, or else exercises/, or else this folder."""
-    if path:
-        return path
-    if folder := Folder.around(Path(), course):
-        return folder.root
-    return Path("exercises") if Path("exercises").is_dir() else Path()
-
-
-def read_submission(path: Path, course: Course) -> Submission:
-    submission = Submission(read_path(path), course.stubbed)
+    folder = Folder.around(path or Path(), course)
+    if folder and (not path or path.resolve() == folder.root):
+        path, submission = folder.root, folder.submission()
+    else:
+        path = path or Path("exercises" if Path("exercises").is_dir() else ".")
+        submission = Submission(read_path(path), course.stubbed)
     if submission.is_empty:
         raise UserError(f"{path}: {submission.why_empty()}")
     return submission

@@ -1,0 +1,1 @@
+"""Experiments with the learner's own functions, written up as one page."""

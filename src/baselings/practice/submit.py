@@ -1,0 +1,31 @@
+"""`baselings submit`: check the work, and zip it."""
+
+import itertools
+import zipfile
+
+from baselings.course import Course
+from baselings.practice.check import grade_work
+from baselings.practice.folder import Folder
+from baselings.report.terminal import new_console, plain
+from baselings.report.wording import closing_line, points
+
+_UNFINISHED = {"not_attempted": "not attempted", "failed": "fails", "blocked": "waits for other exercises"}
+
+
+def submit(course: Course) -> None:
+    folder = Folder.current(course)
+    record = grade_work(course, folder.root, [])
+    names = (f"submission{f'-{n}' if n > 1 else ''}.zip" for n in itertools.count(1))
+    path = next(folder.root / name for name in names if not (folder.root / name).exists())
+    work = [entry for entry in folder.entries() if not entry.refusal]
+    with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as archive:
+        for entry in work:
+            archive.writestr(str(entry.path), entry.read())
+    lines = [f"Wrote {path}, with {len(work)} files. Hand that in."]
+    lines += [
+        f"Unfinished: {x.name} ({_UNFINISHED.get(x.status, x.message)})"
+        for x in record.exercises
+        if x.status != "passed"
+    ]
+    lines += [*record.notes, f"Score: {points(record.score, record.max_score)}  {closing_line(record)}"]
+    new_console().print(plain("\n".join(lines)), soft_wrap=True)
