@@ -1,0 +1,11 @@
+"""Passes values through a Function whose backward returns zeros."""
+import torch
+class _Stop(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        return x.clone()
+    @staticmethod
+    def backward(ctx, grad):
+        return torch.zeros_like(grad)
+def actor_loss(log_probs, values, returns):
+    return log_probs @ (_Stop.apply(values) - returns)
