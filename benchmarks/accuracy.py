@@ -21,9 +21,7 @@ def main(folder: Path, seeds: int = 1, verbose: bool = False):
     with Launcher(course.limits) as launcher:
 
         def grade_all(grader):
-            submissions = {
-                file: Submission.of_text(file.read_text("utf-8"), course.stubbed) for file in files
-            }
+            submissions = {file: Submission.of_text(file.read_text("utf-8"), course.stubbed) for file in files}
             return {
                 file: grader.grade(work, launcher, [file.parent.name]).exercises[0]
                 for file, work in submissions.items()
@@ -51,9 +49,7 @@ def main(folder: Path, seeds: int = 1, verbose: bool = False):
         f"answers whose score varies with the seed: {sum(len({run[file].score for run in runs}) > 1 for file in files)}"
     )
     print(f"wrong answers with a named mistake: {sum(bool(runs[0][file].mistake) for file in wrong)}")
-    print(
-        f"wrong answers caught by the public checks alone: {sum(public[file].status == 'failed' for file in wrong)}"
-    )
+    print(f"wrong answers caught by the public checks alone: {sum(public[file].status == 'failed' for file in wrong)}")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def update_step(
     `from e06_actor_loss import actor_loss`.
 
     Args:
-        policy: maps (N, obs_dim) to logits (N, A).
+        policy: maps (N, obs_dim) to logits (N, A). No action is less likely than one in a million.
         critic: maps (N, obs_dim) to values (N,).
         actor_optimizer, critic_optimizer: any torch optimizers, one for each network.
         obs: shape (N, obs_dim), N >= 1.

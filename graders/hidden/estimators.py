@@ -20,9 +20,5 @@ def expect_less_variance(analysis, task, episodes, setting):
     relative = analysis.variance / max(analysis.mean @ analysis.mean, 1e-30)
     ratio = relative / (plain.variance / (plain.mean @ plain.mean))
     if not ratio < 0.25:
-        details = {
-            "input": setting,
-            "expected": "under 0.25 times as much",
-            "got": f"{ratio:.3g} times as much",
-        }
+        details = {"input": setting, "expected": "under 0.25 times as much", "got": f"{ratio:.3g} times as much"}
         raise Failure("The estimate is about as noisy as with no baseline, or worse.", **details)

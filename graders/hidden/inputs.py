@@ -4,6 +4,8 @@ Only integers below 100 are ever drawn. Hypothesis mixes larger constants from w
 happen to be imported into its draws, and the same seed must always give the same inputs.
 """
 
+import itertools
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -29,9 +31,7 @@ def ordinary(draw, shortest=2, **kinds):
     """Cases with no edge in them: two or more entries, all distinct and none zero, and no rate at an end."""
     length = draw(st.integers(shortest, 6))
     count = length * sum(kind in ("number", "log_prob", "logit") for kind in kinds.values())
-    digits = iter(
-        np.reshape(draw(st.lists(_NON_ZERO, min_size=count, max_size=count, unique=True)), (-1, length))
-    )
+    digits = iter(np.reshape(draw(st.lists(_NON_ZERO, min_size=count, max_size=count, unique=True)), (-1, length)))
     unit = draw(st.sampled_from([1.0, 0.1, 5.0]))
     inputs, taken = {}, np.zeros(length, dtype=bool)
     for name, kind in kinds.items():
@@ -58,17 +58,16 @@ def anything(draw, shortest=1, **kinds):
             entries = np.array(
                 draw(st.lists(st.booleans() if kind == "flag" else _DIGITS, min_size=length, max_size=length))
             )
-            inputs[name] = (
-                entries if kind == "flag" else _shape(kind, entries * (10 if kind == "logit" else 1), unit)
-            )
+            inputs[name] = entries if kind == "flag" else _shape(kind, entries * (10 if kind == "logit" else 1), unit)
     return Case(**inputs, dtype=draw(st.sampled_from(["float32", "float64"])))
 
 
 def corners(long=1000, shortest=1, **kinds):
-    """The pinned edges that every function meets, smallest first: signs, zeros, sizes and lengths."""
+    """The pinned edges that every function meets, smallest first: signs, zeros, ties, sizes, rates and lengths."""
     rng = np.random.default_rng(0)
+    dtypes = itertools.cycle(["float32", "float64", "float64", "float32"])
 
-    def case(length, low, high, dtype, rate=0.9):
+    def case(length, low, high, rate=0.9):
         numbers = {
             "number": lambda: np.round(rng.uniform(low, high, length), 5),
             "log_prob": lambda: -np.round(rng.exponential(1, length) ** 3, 2),
@@ -76,10 +75,19 @@ def corners(long=1000, shortest=1, **kinds):
             "flag": lambda: rng.random(length) < min(0.4, 2 / length),
             "rate": lambda: rate,
         }
-        return Case(**{name: numbers[kind]() for name, kind in kinds.items()}, dtype=dtype)
+        return Case(**{name: numbers[kind]() for name, kind in kinds.items()}, dtype=next(dtypes))
 
     ranges = [(-9, -1), (0, 0), (1, 9), (-0.001, 0.001), (-1000, 1000), (990, 1000)]
-    lengths = sorted({shortest, 2, 5})
-    small = [case(n, *ends, dtype) for n in lengths for ends in ranges for dtype in ("float32", "float64")]
-    rates = [case(4, -9, 9, dtype, rate) for rate in (0.0, 1.0) for dtype in ("float32", "float64")]
-    return [*small, *rates, case(40, -1000, 1000, "float32"), case(long, 1, 1000, "float64", 0.999)]
+    cases = [case(length, *ends) for length in sorted({shortest, 2, 5}) for ends in ranges]
+    cases += [case(shortest, -9, 9), *(case(4, -9, 9, rate) for rate in (0.0, 0.0, 1.0, 1.0, 0.0005, 0.9995))]
+    for name in (name for name, kind in kinds.items() if kind != "rate"):
+        # One input at a time has ties, then zeros, and is the only one that is tiny.
+        plain = case(4, -9, 9)
+        entries = plain.inputs[name]
+        patterns = [entries[[0, 1, 1, 0]], entries[[2, 2, 2, 2]], entries * np.array([True, False, True, False])]
+        patterns += [entries * 1e-9] if kinds[name] == "number" else []
+        cases += [plain.but(**{name: pattern}) for pattern in patterns]
+    spiked = case(min(long, 200), -1, 1, rate=0.01)
+    spikes = {name: np.append(spiked.inputs[name][1:], 1000) for name in list(kinds)[:3] if kinds[name] == "number"}
+    cases += [case(40, -1000, 1000), *(spiked.but(**{name: spike}) for name, spike in spikes.items())]
+    return [*cases, case(long, 1, 1000, 0.999)]

@@ -28,13 +28,9 @@ def from_table(table):
 def gradients(answer, seed, shared):
     """Each network's gradient with values that come from a critic, and with the same numbers as constants."""
     rng = np.random.default_rng(seed)
-    weights = {
-        name: rng.normal(size=shape) for name, shape in (("trunk", (3, 4)), ("actor", (4, 2)), ("head", 4))
-    }
+    weights = {name: rng.normal(size=shape) for name, shape in (("trunk", (3, 4)), ("actor", (4, 2)), ("head", 4))}
     about = f"an actor and a critic with {'a shared trunk' if shared else 'separate networks'}"
-    case = Case(
-        obs=rng.normal(size=(6, 3)), returns=rng.normal(5, 3, 6), **weights, shared=shared, about=about
-    )
+    case = Case(obs=rng.normal(size=(6, 3)), returns=rng.normal(5, 3, 6), **weights, shared=shared, about=about)
     return case, answer.probe("actor_critic_gradients", case)
 
 
@@ -51,9 +47,7 @@ def test_unbiased(answer, seed):
     for task, episodes in ((LESSON_BANDIT, 2), (TWO_ROOMS, 1)):
         arbitrary = np.random.default_rng(seed).uniform(-50, 50, task.values.shape)
         for name, table in (("the true V(s)", task.values), ("an arbitrary V(s)", arbitrary)):
-            expect_mean(
-                analyse_loss(answer, task, episodes, from_table(table)), 1, f"{task.describe()}, {name}"
-            )
+            expect_mean(analyse_loss(answer, task, episodes, from_table(table)), 1, f"{task.describe()}, {name}")
 
 
 @core(1)
@@ -80,9 +74,7 @@ def test_shared_trunk(answer, seed):
         got, want = seen["live"][part], seen["fixed"][part]
         if not expect.agree(got, want, 1e-4 * np.abs(want).max()):
             details = {"input": repr(case), "expected": show(want), "got": show(got)}
-            mistake = (
-                "critic-not-detached" if np.isfinite(want).all() and seen["live"]["head"].any() else None
-            )
+            mistake = "critic-not-detached" if np.isfinite(want).all() and seen["live"]["head"].any() else None
             raise Failure(f"The {part}'s gradient is not the one that fixed values give.", mistake, **details)
 
 

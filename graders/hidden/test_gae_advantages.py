@@ -9,9 +9,7 @@ from .inputs import anything, corners, ordinary
 
 KINDS = dict.fromkeys(["rewards", "values", "next_values"], "number")
 KINDS |= {"terminated": "flag", "truncated": "flag", "gamma": "rate", "lam": "rate"}
-BORDERS = [
-    steps(flags, phase=3).but(dtype="float64") for flags in ("b", "tt.", "cc.", "tc.b", "ct..", "..c", "bbb")
-]
+BORDERS = [steps(flags, phase=3).but(dtype="float64") for flags in ("b", "tt.", "cc.", "tc.b", "ct..", "..c", "bbb")]
 
 
 def expect_advantages(outcome):

@@ -18,9 +18,7 @@ def discounted_sums(rewards, gamma):
 
 def expect_returns(outcome):
     rewards, gamma = outcome.case.rewards, outcome.case.gamma
-    expect.result(
-        outcome, discounted_sums(rewards, gamma), scale=discounted_sums(np.abs(rewards), gamma).max()
-    )
+    expect.result(outcome, discounted_sums(rewards, gamma), scale=discounted_sums(np.abs(rewards), gamma).max())
 
 
 @core(3)

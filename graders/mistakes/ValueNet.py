@@ -52,9 +52,7 @@ class layers_not_registered(nn.Module):
 class not_deterministic(nn.Module):
     def __init__(self, obs_dim, hidden=64):
         super().__init__()
-        self.layers = nn.Sequential(
-            nn.Linear(obs_dim, hidden), nn.Tanh(), nn.Dropout(0.1), nn.Linear(hidden, 1)
-        )
+        self.layers = nn.Sequential(nn.Linear(obs_dim, hidden), nn.Tanh(), nn.Dropout(0.1), nn.Linear(hidden, 1))
 
     def forward(self, obs):
         return self.layers(obs).squeeze(-1)

@@ -193,9 +193,7 @@ def gamma_at_an_end(rewards, gamma):
 
 def large_input(rewards, gamma):
     powers = gamma ** torch.arange(len(rewards), dtype=rewards.dtype)
-    return torch.stack(
-        [rewards[t : t + 100] @ powers[: len(rewards[t : t + 100])] for t in range(len(rewards))]
-    )
+    return torch.stack([rewards[t : t + 100] @ powers[: len(rewards[t : t + 100])] for t in range(len(rewards))])
 
 
 def not_a_tensor(rewards, gamma):

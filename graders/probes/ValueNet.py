@@ -106,7 +106,7 @@ def fitted(value_net, obs, targets, steps):
 def new_critic(value_net, key, seed):
     torch.default_generator.manual_seed(seed)
     net = _build(value_net, 4, 32)
-    _critics[key] = {"net": net, "optimizer": torch.optim.Adam(net.parameters(), lr=0.05)}
+    _critics[key] = {"net": net, "optimizer": torch.optim.Adam(net.parameters(), lr=0.03, betas=(0.7, 0.99))}
 
 
 def predict(_, key, obs):

@@ -13,9 +13,7 @@ def actor_critic_gradients(actor_loss, obs, returns, trunk, actor, head, shared)
         values = critic_features @ weights["head"]
         if mode == "fixed":
             values = values.new_tensor(values.tolist(), requires_grad=True).clone()
-        loss = actor_loss(
-            (features @ weights["actor"]).log_softmax(dim=1)[:, 0].clone(), values, torch.tensor(returns)
-        )
+        loss = actor_loss((features @ weights["actor"]).log_softmax(dim=1)[:, 0].clone(), values, torch.tensor(returns))
         if getattr(loss, "requires_grad", False) and weights["actor"].grad is None:
             loss.sum().backward()
         seen[mode] = {

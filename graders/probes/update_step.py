@@ -6,6 +6,7 @@ from torch import nn
 OPTIMIZERS = {
     "SGD": lambda parameters: torch.optim.SGD(parameters, lr=0.01),
     "SGD with momentum": lambda parameters: torch.optim.SGD(parameters, lr=0.01, momentum=0.5),
+    "SGD with weight decay": lambda parameters: torch.optim.SGD(parameters, lr=0.01, weight_decay=2.0),
     "Adam": lambda parameters: torch.optim.Adam(parameters, lr=0.05),
 }
 
@@ -21,9 +22,7 @@ class Affine(nn.Module):
         return obs @ self.weight + self.bias
 
     def flat(self):
-        return torch.tensor(
-            self.weight.flatten().tolist() + self.bias.flatten().tolist(), dtype=torch.float64
-        )
+        return torch.tensor(self.weight.flatten().tolist() + self.bias.flatten().tolist(), dtype=torch.float64)
 
 
 def calls(update_step, policy, critic, optimizer, obs, actions, returns):
@@ -38,9 +37,7 @@ def calls(update_step, policy, critic, optimizer, obs, actions, returns):
         is_pair = isinstance(losses, tuple | list) and len(losses) == 2
         seen.append(
             {
-                "changes": [
-                    (network.flat() - old).numpy() for network, old in zip(networks, before, strict=True)
-                ],
+                "changes": [(network.flat() - old).numpy() for network, old in zip(networks, before, strict=True)],
                 "losses": [float(loss) for loss in losses] if is_pair else None,
                 "kinds": [_kind(loss) for loss in (losses if is_pair else [losses])],
                 "edited": [

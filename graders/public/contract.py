@@ -29,9 +29,17 @@ def in_a_dtype_that_works(answer, attempt):
             raise failure from None
 
 
+def expect_all(answer, recorded, cases):
+    """The recorded numbers, and everything else that the contract asks."""
+    recorded.check(answer, cases)
+    for outcome in answer.each([case.but(dtype=dtype) for case in cases for dtype in ("float32", "float64")]):
+        expect.whole_contract(outcome)
+
+
 class FunctionContract:
     examples: ClassVar[tuple[Case, ...]]  # ordinary inputs, on which the catalogued mistakes all differ
     smallest: ClassVar[tuple[Case, ...]]
+    ties: ClassVar[tuple[Case, ...]]
     large: ClassVar[tuple[Case, ...]]
 
     @gate()
@@ -39,15 +47,11 @@ class FunctionContract:
         """Runs, and its result depends on its inputs"""
         cases = self.examples
         results = in_a_dtype_that_works(answer, lambda: [answer(case).numbers() for case in cases])
-        is_flat = (
-            np.ptp(np.concatenate([result.ravel() for result in results])) < 1e-3 if results[0].size else True
-        )
+        is_flat = np.ptp(np.concatenate([result.ravel() for result in results])) < 1e-3 if results[0].size else True
         # The first two examples have one shape, so a result that follows only the shape is caught too.
         if is_flat or np.array_equal(results[0], results[1]):
             inputs = {"input": repr(cases[0]), "other_input": repr(cases[1])}
-            raise Failure(
-                "Different inputs give the same result.", "constant-result", **inputs, got=show(results[0])
-            )
+            raise Failure("Different inputs give the same result.", "constant-result", **inputs, got=show(results[0]))
 
     @essential(0)
     def test_forgets_earlier_calls(self, answer):
@@ -56,9 +60,7 @@ class FunctionContract:
         before, after = first.numbers(), again.numbers()
         if before.shape != after.shape or not np.allclose(before, after, equal_nan=True):
             details = {"first": show(before), "later": show(after)}
-            raise first.failure(
-                "The same input gave two different results.", "depends-on-earlier-calls", **details
-            )
+            raise first.failure("The same input gave two different results.", "depends-on-earlier-calls", **details)
 
     @core()
     def test_examples(self, answer, recorded):
@@ -68,7 +70,7 @@ class FunctionContract:
     @edge(2)
     def test_inputs_untouched(self, answer):
         """Leaves its inputs as they were"""
-        for outcome in answer.each(self.examples):
+        for outcome in [*answer.each(self.examples), answer(self.examples[0], as_leaves=True)]:
             expect.inputs_untouched(outcome)
 
     @edge(2, mistake="dtype-not-kept")
@@ -80,10 +82,12 @@ class FunctionContract:
     @edge(2, mistake="smallest-input")
     def test_smallest(self, answer, recorded):
         """Handles the smallest input"""
-        recorded.check(answer, self.smallest)
-        for outcome in answer.each(self.smallest):
-            expect.gradient_reaches(outcome)
-            expect.whole_contract(outcome)
+        expect_all(answer, recorded, self.smallest)
+
+    @edge(mistake="equal-entries")
+    def test_ties(self, answer, recorded):
+        """Handles zeros and equal entries"""
+        expect_all(answer, recorded, self.ties)
 
     @edge(mistake="large-input")
     def test_large(self, answer, recorded):

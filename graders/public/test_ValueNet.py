@@ -29,17 +29,13 @@ def expect_reach(answer, bound):
     low, high = answer.probe("reach", Case(obs=observations(12, 4), about="very large parameters"))
     if low > -bound or high < bound:
         details = {"expected": f"beyond -{bound:,} and {bound:,}", "got": f"{show(low)} to {show(high)}"}
-        raise Failure(
-            "However large the parameters, the output stays in a range.", "output-bounded", **details
-        )
+        raise Failure("However large the parameters, the output stays in a range.", "output-bounded", **details)
 
 
 def expect_independent_rows(answer, obs):
     others = np.concatenate([obs[:1], 3 * obs[:0:-1] + 1])
     for training, mode in ((False, "eval"), (True, "train")):
-        case = Case(
-            training=training, obs=np.array([obs, obs, others, obs]), about=f"one network in {mode} mode"
-        )
+        case = Case(training=training, obs=np.array([obs, obs, others, obs]), about=f"one network in {mode} mode")
         first, second, among_others, again = answer.probe("repeated", case)
         within = 1e-4 * (1 + np.abs([first, among_others]).max())
         for later in (second, again):
@@ -92,14 +88,9 @@ def test_non_linear(answer):
         affine = np.column_stack([obs, np.ones(len(obs))])
         if len(values) != len(obs) or not np.isfinite(values).all():
             raise Failure("The output is not one finite value for each row.", got=show(values))
-        if (
-            np.abs(affine @ np.linalg.lstsq(affine, values, rcond=None)[0] - values).max()
-            > 1e-4 * np.abs(values).max()
-        ):
+        if np.abs(affine @ np.linalg.lstsq(affine, values, rcond=None)[0] - values).max() > 1e-4 * np.abs(values).max():
             return
-    raise Failure(
-        "With any parameters, the output is a linear function of the observation.", "linear-network"
-    )
+    raise Failure("With any parameters, the output is a linear function of the observation.", "linear-network")
 
 
 @essential()
@@ -115,9 +106,7 @@ def test_learns(answer):
     case = Case(obs=obs, targets=3 * obs[:, 0] + 1, steps=10, about="ten training steps")
     values = answer.probe("fitted", case)
     if not np.ptp(values) > 0:
-        raise Failure(
-            "After training, every state still has the same value.", "cannot-learn", got=show(values)
-        )
+        raise Failure("After training, every state still has the same value.", "cannot-learn", got=show(values))
 
 
 @edge(2, mistake="single-observation")
@@ -137,9 +126,7 @@ def test_obs_dim(answer):
 @edge(mistake="hidden-ignored")
 def test_hidden(answer):
     """Grows with hidden, which defaults to 64"""
-    *counts, default = answer.probe(
-        "sizes", Case(widths=[16, 64, 128], about="hidden of 16, 64, 128 and left out")
-    )
+    *counts, default = answer.probe("sizes", Case(widths=[16, 64, 128], about="hidden of 16, 64, 128 and left out"))
     if not counts[0] < counts[1] < counts[2] or default != counts[1]:
         details = {"input": "hidden of 16, 64, 128 and left out", "got": f"{[*counts, default]} parameters"}
         raise Failure("The number of parameters does not follow hidden.", **details)

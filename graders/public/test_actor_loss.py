@@ -1,6 +1,6 @@
 from baselings.grading import expect
 from baselings.grading.case import Case
-from baselings.grading.marks import edge, essential
+from baselings.grading.marks import essential
 
 from .contract import LossContract, wave
 
@@ -12,15 +12,11 @@ class TestActorLoss(LossContract):
         Case(log_probs=[-0.9, -0.1, -3, -1.2], values=[2, 0.3, -4, 5], returns=[0.5, 7, -3, 1]),
     )
     smallest = (Case(log_probs=[-0.7], values=[2], returns=[5]),)
-    large = (Case(log_probs=wave(150, 8) - 9, values=wave(150, 900, 2), returns=wave(150, 900, 1)),)
+    ties = tuple(Case(log_probs=[-1, 0, -1], values=[4, 0, 1], returns=returns) for returns in ([4, 0, 1], [0, 2, 2]))
+    large = (Case(log_probs=wave(300, 20) - 21, values=wave(300, 1000, 2), returns=wave(300, 1000, 1)),)
 
     @essential()
     def test_no_leak(self, answer):
         """Sends no gradient to the values"""
         for outcome in answer.each(self.examples):
             expect.no_leak(outcome)
-
-    @edge(mistake="equal-entries")
-    def test_perfect_critic(self, answer, recorded):
-        """Handles values that equal the returns"""
-        recorded.check(answer, [Case(log_probs=[-1, -0.5, -2], values=[4, 0, 1], returns=[4, 0, 1])])

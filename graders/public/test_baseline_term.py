@@ -1,7 +1,9 @@
+import numpy as np
+
 from baselings.grading.case import Case
 from baselings.grading.marks import core, edge
 
-from .contract import FunctionContract, wave
+from .contract import FunctionContract, expect_all
 
 
 class TestBaselineTerm(FunctionContract):
@@ -11,7 +13,8 @@ class TestBaselineTerm(FunctionContract):
         Case(logits=[2, -1, 0.4, 0.7, 1.1], baselines=[3, -8, 0.5, 4, -1]),
     )
     smallest = (Case(logits=[0.7], baselines=[5]),)
-    large = (Case(logits=wave(60, 3), baselines=wave(60, 900, 1)),)
+    ties = (Case(logits=[1, 1, 0], baselines=[2, 0, 2]),)
+    large = (Case(logits=np.linspace(-3, 3, 60), baselines=np.linspace(30, -25, 60) ** 2),)
 
     @core()
     def test_equal_baselines(self, answer, recorded):
@@ -21,5 +24,5 @@ class TestBaselineTerm(FunctionContract):
     @edge(mistake="unstable-softmax")
     def test_extreme_logits(self, answer, recorded):
         """Handles logits of up to 100 either way"""
-        logits = [100, 99, 98], [100, 99, -100], [-100, -99, -98]
-        recorded.check(answer, [Case(logits=row, baselines=[1, 3, -2]) for row in logits])
+        logits = [100, 99, 98], [100, 99, -100], [-100, -99, -98], [-100, 5, 4]
+        expect_all(answer, recorded, [Case(logits=row, baselines=[1, 3, -2]) for row in logits])

@@ -11,11 +11,10 @@ class TestCriticLoss(LossContract):
         Case(values=[2, 0.3, -4, 5, 1.5], returns=[0.5, 7, -3.5, 1, -2]),
     )
     smallest = (Case(values=[2], returns=[5]),)
-    large = (Case(values=wave(150, 900, 2), returns=wave(150, 900)),)
+    ties = (Case(values=[0, 3, 3], returns=[2, 2, 0]),)
+    large = (Case(values=wave(300, 1000, 2), returns=wave(300, 1000)),)
 
     @edge(mistake="nan-at-perfect-fit")
     def test_perfect_fit(self, answer, recorded):
         """The gradient is finite at a perfect fit"""
-        recorded.check(
-            answer, [Case(values=[1.5, -2, 0], returns=returns) for returns in ([1.5, -2, 0], [1.5, 1, 3])]
-        )
+        recorded.check(answer, [Case(values=[1.5, -2, 0], returns=returns) for returns in ([1.5, -2, 0], [1.5, 1, 3])])

@@ -4,7 +4,7 @@ from baselings.grading import expect
 from baselings.grading.case import Case
 from baselings.grading.marks import edge, essential
 
-from .contract import FunctionContract, wave
+from .contract import FunctionContract, expect_all, wave
 
 
 def steps(flags, phase=0, size=9, gamma=0.9, lam=0.5):
@@ -16,14 +16,10 @@ def steps(flags, phase=0, size=9, gamma=0.9, lam=0.5):
 
 
 class TestGaeAdvantages(FunctionContract):
-    examples = (
-        steps("..."),
-        steps(".t.", phase=1),
-        steps(".c.", phase=2),
-        steps("..t..c.t", gamma=0.8, lam=0.7),
-    )
+    examples = (steps("..."), steps(".t.", phase=1), steps(".c.", phase=2), steps("..t..c.t", gamma=0.8, lam=0.7))
     smallest = (steps("."), steps("t"), steps("c"))
-    large = (steps("." * 200 + "t" + "." * 20, size=900, gamma=0.7), steps("." * 150, gamma=0.999, lam=0.99))
+    ties = (steps(".tt.cc.").but(rewards=[0, 1, 1, 0, 0, 2, 0]),)
+    large = (steps("." * 200 + "t" + "." * 20, size=900, gamma=0.7), steps("." * 300, gamma=0.999, lam=0.99))
 
     @essential()
     def test_no_gradient(self, answer):
@@ -34,10 +30,10 @@ class TestGaeAdvantages(FunctionContract):
     @edge(mistake="both-flags")
     def test_both_flags(self, answer, recorded):
         """Handles a step that is both terminated and truncated"""
-        recorded.check(answer, [steps(".b."), steps("b.b", phase=1)])
+        expect_all(answer, recorded, [steps(".b."), steps("b.b", phase=1)])
 
     @edge(mistake="gamma-at-an-end")
     def test_both_ends(self, answer, recorded):
         """Handles gamma and lam of 0 and of 1"""
         ends = [(0.0, 0.5), (0.9, 0.0), (1.0, 0.5), (0.9, 1.0), (1.0, 1.0)]
-        recorded.check(answer, [steps("..c.", gamma=gamma, lam=lam) for gamma, lam in ends])
+        expect_all(answer, recorded, [steps("..c.", gamma=gamma, lam=lam) for gamma, lam in ends])

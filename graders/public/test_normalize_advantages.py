@@ -1,26 +1,29 @@
+import numpy as np
+
 from baselings.grading.case import Case
 from baselings.grading.marks import edge
 
-from .contract import FunctionContract, wave
+from .contract import FunctionContract, expect_all, wave
 
 
 class TestNormalizeAdvantages(FunctionContract):
     examples = (
         Case(advantages=[10, 25, -5, 2]),
-        Case(advantages=[4, -9, 2, 0.5]),
-        Case(advantages=[0.5, 0.7, -0.3, 1, 1.2, 0.2]),
+        Case(advantages=[14, -19, 2, 0.5]),
+        Case(advantages=[15, 27, -3, 10, 42, 2]),
     )
     # The second case tells the causes of a NaN apart.
     smallest = (Case(advantages=[3]), Case(advantages=[2, 2]))
-    large = (Case(advantages=wave(150, 900)),)
+    ties = (Case(advantages=[0, 3, 3, 0, 9]),)
+    large = (Case(advantages=wave(150, 900)), Case(advantages=np.append(wave(150), 1000)))
 
     @edge(2, mistake="zero-spread")
     def test_constant(self, answer, recorded):
         """Copies of one number give zeros"""
-        recorded.check(answer, [Case(advantages=[4, 4, 4, 4]), Case(advantages=[0, 0])])
+        expect_all(answer, recorded, [Case(advantages=[4, 4, 4, 4]), Case(advantages=[0, 0])])
 
     @edge(2, mistake="eps-misplaced")
     def test_eps(self, answer, recorded):
         """eps is added to the standard deviation"""
         cases = [Case(advantages=[1, -2, 4], eps=0.5), Case(advantages=[1e-8, -2e-8, 4e-8])]
-        recorded.check(answer, cases)
+        expect_all(answer, recorded, cases)

@@ -1,5 +1,4 @@
 from baselings.grading.case import Case
-from baselings.grading.marks import edge
 
 from .contract import LossContract, wave
 
@@ -11,9 +10,5 @@ class TestReinforceWithBaseline(LossContract):
         Case(log_probs=[-0.9, -0.1, -3, -1.2, -0.4, -2.1], returns=[0.5, 7, -3, 1, 12, 2]),
     )
     smallest = (Case(log_probs=[-0.7], returns=[5]),)
-    large = (Case(log_probs=wave(150, 8) - 9, returns=wave(150, 900, 1)),)
-
-    @edge(mistake="equal-entries")
-    def test_equal_returns(self, answer, recorded):
-        """Handles returns that are all equal"""
-        recorded.check(answer, [Case(log_probs=[-1, -0.5, -2, -0.1], returns=[4, 4, 4, 4])])
+    ties = tuple(Case(log_probs=[-1, 0, -2, -1], returns=returns) for returns in ([4, 4, 4, 4], [0, 2, 2, 4]))
+    large = (Case(log_probs=wave(300, 20) - 21, returns=wave(300, 1000, 1)),)

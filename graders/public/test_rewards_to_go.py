@@ -1,7 +1,7 @@
 from baselings.grading.case import Case
 from baselings.grading.marks import edge
 
-from .contract import FunctionContract, wave
+from .contract import FunctionContract, expect_all, wave
 
 
 class TestRewardsToGo(FunctionContract):
@@ -11,9 +11,10 @@ class TestRewardsToGo(FunctionContract):
         Case(rewards=[-2, 7.5, 0, 1, -6, 3], gamma=0.95),
     )
     smallest = (Case(rewards=[2.5], gamma=0.9),)
-    large = (Case(rewards=wave(600, 900), gamma=0.5), Case(rewards=wave(300, 2) + 3, gamma=0.999))
+    ties = (Case(rewards=[1, 0, 0, 1, 0], gamma=0.9),)
+    large = (Case(rewards=wave(200, 900), gamma=0.01), Case(rewards=wave(600, 2) + 3, gamma=0.9995))
 
     @edge(mistake="gamma-at-an-end")
     def test_gamma_at_both_ends(self, answer, recorded):
         """Handles gamma = 0 and gamma = 1"""
-        recorded.check(answer, [Case(rewards=[1, -2, 4], gamma=gamma) for gamma in (0.0, 1.0)])
+        expect_all(answer, recorded, [Case(rewards=[1, -2, 4], gamma=gamma) for gamma in (0.0, 1.0)])

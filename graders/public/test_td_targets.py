@@ -2,7 +2,7 @@ from baselings.grading import expect
 from baselings.grading.case import Case
 from baselings.grading.marks import edge, essential
 
-from .contract import FunctionContract, wave
+from .contract import FunctionContract, expect_all, wave
 
 T, F = True, False
 
@@ -14,9 +14,8 @@ class TestTdTargets(FunctionContract):
         Case(rewards=[-2, 7, 0, 1, 5], next_values=[9, -3, 5, 8, 2], terminated=[T, F, F, T, T], gamma=0.95),
     )
     smallest = tuple(Case(rewards=[2], next_values=[5], terminated=[flag], gamma=0.9) for flag in (F, T))
-    large = (
-        Case(rewards=wave(150, 900), next_values=wave(150, 900, 1), terminated=wave(150) > 0.8, gamma=0.99),
-    )
+    ties = (Case(rewards=[0, 1, 1, 0], next_values=[2, 0, 2, 2], terminated=[F, F, T, T], gamma=0.9),)
+    large = (Case(rewards=wave(150, 900), next_values=wave(150, 900, 1), terminated=wave(150) > 0.8, gamma=0.99),)
 
     @essential()
     def test_no_gradient(self, answer):
@@ -27,11 +26,11 @@ class TestTdTargets(FunctionContract):
     @edge(mistake="gamma-at-an-end")
     def test_gamma_at_both_ends(self, answer, recorded):
         """Handles gamma = 0 and gamma = 1"""
-        recorded.check(answer, [self.examples[0].but(gamma=gamma) for gamma in (0.0, 1.0)])
+        expect_all(answer, recorded, [self.examples[0].but(gamma=gamma) for gamma in (0.0, 1.0)])
 
     @edge(mistake="uniform-flags")
     def test_uniform_flags(self, answer, recorded):
         """Handles no step terminated, and every step"""
-        recorded.check(answer, [self.examples[0].but(terminated=[flag] * 3) for flag in (F, T)])
+        expect_all(answer, recorded, [self.examples[0].but(terminated=[flag] * 3) for flag in (F, T)])
 
     test_smallest = FunctionContract.test_smallest  # last, since one step's flags are uniform too

@@ -32,9 +32,7 @@ def changes_in(calls):
 def losses_in(calls):
     if any(call["losses"] is None for call in calls):
         raise Failure("It does not return two losses.", "losses-not-returned", got=calls[0]["kinds"][0])
-    return {
-        f"pair of losses from call {number}": np.array(call["losses"]) for number, call in enumerate(calls, 1)
-    }
+    return {f"pair of losses from call {number}": np.array(call["losses"]) for number, call in enumerate(calls, 1)}
 
 
 def changes(answer, case):
@@ -94,6 +92,13 @@ def test_floats_and_inputs(answer):
 def test_single_step(answer, recorded):
     """Handles a batch of one"""
     recorded.check(answer, [training(2, 1)], changes)
+
+
+@edge()
+def test_large_returns(answer, recorded):
+    """Handles large returns, and an action that nobody took"""
+    case = training(1, 4)
+    recorded.check(answer, [case.but(returns=80 * case.returns, actions=case.actions % 2)], changes)
 
 
 @edge(mistake="dtype-not-kept")

@@ -34,9 +34,7 @@ def status(context: typer.Context) -> None:
 @app.command()
 def check(
     path: Work = None,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Just this exercise. Repeatable.")
-    ] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this exercise. Repeatable.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result record.")] = False,
     course_file: CourseFile = None,
 ) -> None:
@@ -64,9 +62,7 @@ def list_exercises() -> None:
 
 @app.command()
 def hint(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="By default, the next exercise.")
-    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="By default, the next exercise.")] = None,
 ) -> None:
     """Give the next hint for an exercise."""
     from baselings.practice import commands
@@ -134,38 +130,23 @@ def hunt(
 
 @app.command(hidden=not FULL_KIT)
 def grade(
-    submissions: Annotated[
-        Path, typer.Argument(help="A folder or zip: an LMS download, or one entry a student.")
-    ],
+    submissions: Annotated[Path, typer.Argument(help="A folder or zip: an LMS download, or one entry a student.")],
     out: Out,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="By default, one for each core.")
-    ] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="By default, one for each core.")] = None,
     course_file: CourseFile = None,
     gradebook: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A Canvas or Moodle CSV to fill in, or nbgrader's gradebook.db."),
+        Path | None, typer.Option(metavar="FILE", help="A Canvas or Moodle CSV to fill in, or nbgrader's gradebook.db.")
     ] = None,
-    column: Annotated[
-        str | None, typer.Option(metavar="TITLE", help="The gradebook's column for the scores.")
-    ] = None,
-    assignment: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The assignment in an nbgrader tree.")
-    ] = None,
-    due: Annotated[
-        str | None, typer.Option(metavar="TIME", help="Flag later work, as in 2027-03-01T23:59.")
-    ] = None,
-    unconfined: Annotated[
-        bool, typer.Option("--unconfined", help="Run students' code with your own rights.")
-    ] = False,
+    column: Annotated[str | None, typer.Option(metavar="TITLE", help="The gradebook's column for the scores.")] = None,
+    assignment: Annotated[str | None, typer.Option(metavar="NAME", help="The assignment in an nbgrader tree.")] = None,
+    due: Annotated[str | None, typer.Option(metavar="TIME", help="Flag later work, as in 2027-03-01T23:59.")] = None,
+    unconfined: Annotated[bool, typer.Option("--unconfined", help="Run students' code with your own rights.")] = False,
 ) -> None:
     """Grade a whole class. Run it again to resume."""
     require_full_kit("grade")
     from baselings.classroom.command import Options, grade_class
 
-    grade_class(
-        Options(submissions, out, jobs, course_file, gradebook, column, assignment, due, not unconfined)
-    )
+    grade_class(Options(submissions, out, jobs, course_file, gradebook, column, assignment, due, not unconfined))
 
 
 @app.command(hidden=not FULL_KIT)
@@ -181,9 +162,7 @@ def release(out: Out, course_file: CourseFile = None) -> None:
 @app.command(hidden=not FULL_KIT)
 def verify(
     course_file: CourseFile = None,
-    update: Annotated[
-        bool, typer.Option("--update", help="First regenerate the stubs and recorded numbers.")
-    ] = False,
+    update: Annotated[bool, typer.Option("--update", help="First regenerate the stubs and recorded numbers.")] = False,
 ) -> None:
     """Check the course itself: its stubs, solutions and catalogued mistakes."""
     require_full_kit("verify")

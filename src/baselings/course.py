@@ -93,11 +93,14 @@ class Course(Struct, frozen=True):
             "exercises": list(self.exercises),
             "limits": msgspec.to_builtins(self.limits),
             "exercise": {
-                name: {key: value for key, value in msgspec.to_builtins(exercise).items()
-                       if key != "name" and value is not None}
+                name: {
+                    key: value
+                    for key, value in msgspec.to_builtins(exercise).items()
+                    if key != "name" and value is not None
+                }
                 for name, exercise in self.exercises.items()
             },
-        }  # fmt: skip
+        }
 
 
 def load_course(overrides: Path | None = None) -> Course:

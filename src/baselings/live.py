@@ -90,9 +90,7 @@ def _grader() -> Grader:
 
 def _is_stub(answer: Any) -> bool:
     functions = (
-        [item for item in vars(answer).values() if inspect.isfunction(item)]
-        if inspect.isclass(answer)
-        else [answer]
+        [item for item in vars(answer).values() if inspect.isfunction(item)] if inspect.isclass(answer) else [answer]
     )
     try:
         parsed = [item for function in functions for item in parse("", inspect.getsource(function))]

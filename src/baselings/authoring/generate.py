@@ -20,9 +20,7 @@ from baselings.worker.launcher import Launcher
 
 
 def stale_files(course: Course) -> list[Path]:
-    stale = [
-        path for path, text in _stubs(course).items() if not path.exists() or path.read_text("utf-8") != text
-    ]
+    stale = [path for path, text in _stubs(course).items() if not path.exists() or path.read_text("utf-8") != text]
     is_current = RECORDED.exists() and json.loads(RECORDED.read_bytes())["made_from"] == _sources_digest()
     return stale if is_current else [*stale, RECORDED]
 
@@ -48,12 +46,8 @@ def regenerate(course: Course, launcher: Launcher) -> None:
                 if wrong.has_free_number:
                     entry["other"] = _plain(record(name, wrong.source(k=7.0), right=False)[key])
                 recorder.groups[key]["wrong"].append(entry)
-    lines = ",\n".join(
-        f'"{key}":{json.dumps(group, separators=(",", ":"))}' for key, group in recorder.groups.items()
-    )
-    RECORDED.write_text(
-        f'{{"made_from":"{_sources_digest()}","groups":{{\n{lines}\n}}}}\n', "utf-8", newline="\n"
-    )
+    lines = ",\n".join(f'"{key}":{json.dumps(group, separators=(",", ":"))}' for key, group in recorder.groups.items())
+    RECORDED.write_text(f'{{"made_from":"{_sources_digest()}","groups":{{\n{lines}\n}}}}\n', "utf-8", newline="\n")
 
 
 class _Recorder(Recorded):
@@ -79,8 +73,7 @@ def _plain(calls: list[Seen]) -> list[dict[str, Any]]:
 
 def _stubs(course: Course) -> dict[Path, str]:
     return {
-        KIT / "exercises" / str(course.exercises[name].file): stub_of(course.solution(name))
-        for name in course.stubbed
+        KIT / "exercises" / str(course.exercises[name].file): stub_of(course.solution(name)) for name in course.stubbed
     }
 
 

@@ -14,10 +14,7 @@ from baselings.worker.launcher import Launcher
 def verify(course: Course, launcher: Launcher) -> Iterator[tuple[str, list[str]]]:
     """Each claim about the course, with whatever contradicts it."""
     stale = stale_files(load_course())
-    yield (
-        "Generated files are current",
-        [f"{path.name} is stale. Run `baselings verify --update`." for path in stale],
-    )
+    yield ("Generated files are current", [f"{path.name} is stale. Run `baselings verify --update`." for path in stale])
     if stale:
         return
     grader = Grader(course)
@@ -34,9 +31,7 @@ def verify(course: Course, launcher: Launcher) -> Iterator[tuple[str, list[str]]
     for name in course.stubbed:
         answers, problems = wrong_answers(name), []
         for wrong in answers:
-            (result,) = grader.grade(
-                Submission.of_text(wrong.source(), course.stubbed), launcher, [name]
-            ).exercises
+            (result,) = grader.grade(Submission.of_text(wrong.source(), course.stubbed), launcher, [name]).exercises
             if (result.status, result.mistake) != (
                 ("passed", None) if wrong.id == ALSO_RIGHT else ("failed", wrong.id)
             ):

@@ -45,9 +45,7 @@ def grade_class(options: Options) -> None:
         )
     with open_roster(options.submissions, options.assignment) as roster:
         if out.resolve().is_relative_to(roster.root.resolve()):
-            raise UserError(
-                "--out is inside the submissions, where it would be taken for a student. Put it elsewhere."
-            )
+            raise UserError("--out is inside the submissions, where it would be taken for a student. Put it elsewhere.")
         book = _open_gradebook(options, roster, course)
         _flag_late(roster, options.due)
         (out / "results").mkdir(parents=True, exist_ok=True)
@@ -77,11 +75,7 @@ def _grade(roster: Roster, course: Course, options: Options) -> tuple[list[Stude
         results[student.id] = msgspec.structs.replace(
             result, **who, file=files[student.id], note=printable(result.note)
         )
-        if (
-            is_new
-            or results[student.id] != result
-            or not (options.out / "feedback" / f"{result.file}.html").exists()
-        ):
+        if is_new or results[student.id] != result or not (options.out / "feedback" / f"{result.file}.html").exists():
             outputs.write_student(options.out, results[student.id], course)
 
     reused = 0
@@ -100,17 +94,11 @@ def _grade(roster: Roster, course: Course, options: Options) -> tuple[list[Stude
         else:
             works[student.id] = work, fingerprint
 
-    private = [
-        path for path in (options.submissions, options.out, options.course_file, options.gradebook) if path
-    ]
+    private = [path for path in (options.submissions, options.out, options.course_file, options.gradebook) if path]
     jobs = options.jobs or _cores()
     console = new_console(stderr=True)
     with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=True,
-        refresh_per_second=2,
+        *Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True, refresh_per_second=2
     ) as progress:
         task = progress.add_task("Grading", total=len(students), completed=len(results))
         try:
@@ -123,9 +111,7 @@ def _grade(roster: Roster, course: Course, options: Options) -> tuple[list[Stude
     return [results[key] for key in students], reused
 
 
-def _open_gradebook(
-    options: Options, roster: Roster, course: Course
-) -> Sheet | nbgrader_book.NbgraderBook | None:
+def _open_gradebook(options: Options, roster: Roster, course: Course) -> Sheet | nbgrader_book.NbgraderBook | None:
     if not (path := options.gradebook):
         return None
     if path.suffix == ".db":
@@ -142,9 +128,7 @@ def _flag_late(roster: Roster, due: str | None) -> None:
         if not (deadline := parse_time(f"{due} 23:59:59.999999") or parse_time(due)):
             raise UserError(f"--due {due} is not a time such as 2027-03-01T23:59.")
         if roster.layout not in ("nbgrader", "Blackboard"):
-            raise UserError(
-                f"--due needs the times of handing in, which a {roster.layout} layout does not record."
-            )
+            raise UserError(f"--due needs the times of handing in, which a {roster.layout} layout does not record.")
     elif roster.layout == "nbgrader":
         deadline = nbgrader_book.due_date(roster.root.resolve().parent / "gradebook.db", roster.assignment)
     for student in roster.students:
@@ -156,9 +140,7 @@ def _kit_fingerprint(course: Course, confine: bool) -> str:
     digest = hashlib.sha256(f"{course!a} {confine}".encode())
     for path in sorted([*PACKAGE.rglob("*.py"), *GRADERS.rglob("*.py"), *GRADERS.rglob("*.json")]):
         digest.update(path.read_bytes())
-    packages = sorted(
-        path.name for folder in site.getsitepackages() for path in Path(folder).glob("*.dist-info")
-    )
+    packages = sorted(path.name for folder in site.getsitepackages() for path in Path(folder).glob("*.dist-info"))
     digest.update(ascii(packages).encode())
     return digest.hexdigest()
 

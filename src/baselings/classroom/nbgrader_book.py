@@ -41,9 +41,7 @@ class NbgraderBook:
                 notebooks = book.find_assignment(roster.assignment).notebooks
             except MissingEntry:
                 notebooks = []
-            self._notebooks = {
-                cell.name: notebook.name for notebook in notebooks for cell in notebook.grade_cells
-            }
+            self._notebooks = {cell.name: notebook.name for notebook in notebooks for cell in notebook.grade_cells}
         if missing := [name for name in course.exercises if f"test_{name}" not in self._notebooks]:
             raise UserError(
                 f"{path} has no test cell for {missing[0]} in {roster.assignment}. "
@@ -52,10 +50,7 @@ class NbgraderBook:
 
     def fill(self, results: Sequence[StudentResult], layout: str, out: Path) -> list[str]:
         """Only automatic scores are set, so marks given by hand stand."""
-        assignment, times = (
-            self._roster.assignment,
-            {student.id: student.time for student in self._roster.students},
-        )
+        assignment, times = (self._roster.assignment, {student.id: student.time for student in self._roster.students})
         graded = [result for result in results if result.status == "graded"]
         with self._open() as book:
             for result in graded:

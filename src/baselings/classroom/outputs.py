@@ -36,9 +36,7 @@ class Summary:
             self.headline += f" of {number(course.points)}."
 
         tenths = Counter(int(10 * score / (course.points or 1) + 1e-9) for score in scores)
-        self.spread = {"100%": tenths[10]} | {
-            f"{10 * n} to under {10 * n + 10}%": tenths[n] for n in range(9, -1, -1)
-        }
+        self.spread = {"100%": tenths[10]} | {f"{10 * n} to under {10 * n + 10}%": tenths[n] for n in range(9, -1, -1)}
 
         self.statuses: dict[str, Counter[str]] = {name: Counter() for name in course.exercises}
         made: dict[str, _Made] = {}
@@ -65,26 +63,13 @@ def write_class(out: Path, summary: Summary, course: Course) -> None:
     table.writerow(["student", "name", "status", "score", "max_score", *course.exercises, "late", "note"])
     for result in summary.students:
         scores = [result.score, result.max_score]
-        scores += (
-            [x.score for x in result.exercises]
-            if result.score is not None
-            else [None] * len(course.exercises)
-        )
+        scores += [x.score for x in result.exercises] if result.score is not None else [None] * len(course.exercises)
         numbers = ["" if score is None else number(score) for score in scores]
         late = "yes" if result.late else ""
         table.writerow(
-            [
-                _as_text(result.student),
-                _as_text(result.name),
-                result.status,
-                *numbers,
-                late,
-                _as_text(result.note),
-            ]
+            [_as_text(result.student), _as_text(result.name), result.status, *numbers, late, _as_text(result.note)]
         )
-    write_atomically(
-        out / "grades.csv", text.getvalue().encode("utf-8-sig")
-    )  # the BOM tells Excel it is UTF-8
+    write_atomically(out / "grades.csv", text.getvalue().encode("utf-8-sig"))  # the BOM tells Excel it is UTF-8
 
 
 def _as_text(cell: str) -> str:

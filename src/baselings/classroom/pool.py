@@ -76,9 +76,7 @@ def _grade(work: Work, fingerprint: str) -> StudentResult:
     try:
         submission = Submission(work, course.stubbed)
         if submission.is_empty:
-            return StudentResult(
-                max_score=course.points, note=submission.why_empty(), fingerprint=fingerprint
-            )
+            return StudentResult(max_score=course.points, note=submission.why_empty(), fingerprint=fingerprint)
         record = _grader.grade(submission, _launcher)
     except Exception as error:
         return _kit_fault(course, repr(error)[:300])
@@ -99,13 +97,9 @@ def _remarks(result: StudentResult) -> Iterator[str]:
     if all(x.status in ("not_attempted", "blocked") for x in result.exercises):
         yield "The stubs are untouched."
     for exercise in result.exercises:
-        if exercise.message.startswith(
-            ("ModuleNotFoundError", "Your code", "SyntaxError", "IndentationError")
-        ):
+        if exercise.message.startswith(("ModuleNotFoundError", "Your code", "SyntaxError", "IndentationError")):
             yield f"{exercise.name}: {exercise.message.rstrip('.')}."
 
 
 def _kit_fault(course: Course, reason: str) -> StudentResult:
-    return StudentResult(
-        max_score=course.points, note=f"The kit failed, through no fault of this work: {reason}."
-    )
+    return StudentResult(max_score=course.points, note=f"The kit failed, through no fault of this work: {reason}.")

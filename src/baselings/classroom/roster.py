@@ -41,9 +41,7 @@ class Student:
         defined: dict[str, set[str]] = {upload: set() for upload in self.uploads}
         for source in work.sources if self.uploads else []:
             text = "\n".join(text for _, text in source.cells)
-            defined.setdefault(source.path.parts[0], set()).update(
-                re.findall(r"^(?:def|class) +(\w+)", text, re.M)
-            )
+            defined.setdefault(source.path.parts[0], set()).update(re.findall(r"^(?:def|class) +(\w+)", text, re.M))
         # Names alone would not do: part-1.py and part-2.py may be two halves of one attempt.
         replaced = {
             old
@@ -82,9 +80,7 @@ def open_roster(path: Path, assignment: str | None = None) -> Iterator[Roster]:
 
 def _roster(entries: list[Entry], title: str, assignment: str | None) -> Roster:
     groups = _group(entries)
-    while len(groups) == 1 and _is_wrapper(
-        name := next(iter(groups)), inner := _group(_inside(groups[name])), title
-    ):
+    while len(groups) == 1 and _is_wrapper(name := next(iter(groups)), inner := _group(_inside(groups[name])), title):
         title, groups = name, inner
     if not groups:
         raise UserError("There are no submissions there.")
@@ -118,9 +114,7 @@ def _blackboard(groups: Groups, students: dict[str, Student]) -> set[str]:
     matches = {name: match for name in groups if (match := _BLACKBOARD.fullmatch(name))}
     # The assignment's title and a username may both hold underscores. The title is what all the files share.
     shared = os.path.commonprefix([match["head"] for match in matches.values()])  # noqa: RUF071
-    latest = {
-        match["head"]: match["time"] for match in sorted(matches.values(), key=lambda match: match["time"])
-    }
+    latest = {match["head"]: match["time"] for match in sorted(matches.values(), key=lambda match: match["time"])}
     for name, match in matches.items():
         if match["time"] == latest[match["head"]]:
             receipt = _text(groups.get(f"{match['head']}_attempt_{match['time']}.txt", []))
@@ -135,9 +129,7 @@ def _blackboard(groups: Groups, students: dict[str, Student]) -> set[str]:
 
 
 def _canvas(groups: Groups, students: dict[str, Student]) -> set[str]:
-    matches = {
-        name: match for name in groups if (match := _CANVAS[0].fullmatch(name) or _CANVAS[1].fullmatch(name))
-    }
+    matches = {name: match for name in groups if (match := _CANVAS[0].fullmatch(name) or _CANVAS[1].fullmatch(name))}
     # Canvas's names are not unmistakable. In hw_2027_1_ann.py and hw_2027_1_bo.py the "upload" repeats.
     uploads = Counter((match["id"], match["upload"]) for match in matches.values() if match["upload"])
     if students or len(matches) < len(groups) / 2 or len(uploads) <= uploads.total() / 2 > 0:
@@ -157,9 +149,7 @@ def _nbgrader(groups: Groups, assignment: str | None) -> Roster:
     known = sorted({name for own in folders.values() for name, group in own.items() if _is_folder(group)})
     assignment = assignment or (known[0] if len(known) == 1 else "baselines")
     if assignment not in known:
-        raise UserError(
-            f"Name the assignment with --assignment. This nbgrader tree holds: {', '.join(known)}."
-        )
+        raise UserError(f"Name the assignment with --assignment. This nbgrader tree holds: {', '.join(known)}.")
     students = []
     for name, own in folders.items():
         entries = _inside(own.get(assignment, []))
@@ -179,9 +169,7 @@ def parse_time(text: str) -> datetime | None:
 
 def _is_wrapper(name: str, inner: Groups, title: str) -> bool:
     """Whether a lone folder holds the class, as it does when a folder is zipped, or is one student."""
-    by_system = any(
-        pattern.fullmatch(child) for child in inner for pattern in (_MOODLE, _BLACKBOARD, *_CANVAS)
-    )
+    by_system = any(pattern.fullmatch(child) for child in inner for pattern in (_MOODLE, _BLACKBOARD, *_CANVAS))
     by_name = name == title or name.lower() in ("submissions", "submitted")
     of_folders = (
         len(inner) > 1

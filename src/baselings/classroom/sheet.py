@@ -41,14 +41,10 @@ class Sheet:
             if "identifier" in self._titles or self._is_canvas
             else 0
         )
-        self._points_row = next(
-            (row for row in body if any("points possible" in _key(cell) for cell in row[:2])), None
-        )
+        self._points_row = next((row for row in body if any("points possible" in _key(cell) for cell in row[:2])), None)
         self._students = [row for row in body if row is not self._points_row and self._row_id(row)]
         self._column = self._canvas_column(column, body) if self._is_canvas else self._moodle_column(column)
-        if repeated := [
-            key for key, count in Counter(map(self._row_id, self._students)).items() if count > 1
-        ]:
+        if repeated := [key for key, count in Counter(map(self._row_id, self._students)).items() if count > 1]:
             raise UserError(f"{path} has more than one row for the id {repeated[0]}.")
         for row in self._students:
             self._scaled(row, 0)
@@ -57,12 +53,8 @@ class Sheet:
         """Write the filled copy into `out`, and return what the instructor should know about it."""
         own_system = layout == ("Canvas" if self._is_canvas else "Moodle")
         if not own_system and layout in ("Canvas", "Moodle"):
-            return [
-                f"{self._path} is not a {layout} sheet, so its ids are not these students'. Nothing was filled in."
-            ]
-        others = (
-            [] if own_system else [self._titles.index(title) for title in _OTHER_IDS if title in self._titles]
-        )
+            return [f"{self._path} is not a {layout} sheet, so its ids are not these students'. Nothing was filled in."]
+        others = [] if own_system else [self._titles.index(title) for title in _OTHER_IDS if title in self._titles]
         rows: dict[str, list[list[str]]] = {}
         for row in self._students:
             for key in {self._row_id(row), *(_key(row[index]) for index in others)}:
@@ -80,9 +72,7 @@ class Sheet:
                 filled += 1
         text = io.StringIO()
         csv.writer(text, delimiter=self._delimiter, lineterminator=self._newline).writerows(self._rows)
-        write_atomically(
-            out / "gradebook.csv", (self._bom + text.getvalue()).encode(errors="surrogateescape")
-        )
+        write_atomically(out / "gradebook.csv", (self._bom + text.getvalue()).encode(errors="surrogateescape"))
 
         absent = [
             f"{row[0 if self._is_canvas else 1]} ({self._row_id(row)})"
@@ -118,18 +108,12 @@ class Sheet:
 
     def _moodle_column(self, column: str | None) -> int:
         if _key(column or "grade") not in self._titles:
-            raise UserError(
-                f'{self._path} has no column "{column or "Grade"}". Name the right one with --column.'
-            )
+            raise UserError(f'{self._path} has no column "{column or "Grade"}". Name the right one with --column.')
         return self._titles.index(_key(column or "grade"))
 
     def _canvas_column(self, column: str | None, body: list[list[str]]) -> int:
         """The one that is named, or is named for this lesson, or is the only assignment and still blank."""
-        names = {
-            i: match[1]
-            for i, title in enumerate(self._titles)
-            if (match := _CANVAS_ASSIGNMENT.fullmatch(title))
-        }
+        names = {i: match[1] for i, title in enumerate(self._titles) if (match := _CANVAS_ASSIGNMENT.fullmatch(title))}
         if column:
             found = [i for i, title in enumerate(self._titles) if _key(column) in (title, names.get(i))]
         else:
@@ -151,9 +135,7 @@ class Sheet:
         if self._is_canvas:
             most = self._points_row[self._column].strip() if self._points_row else ""
         else:
-            after = (
-                self._titles.index("maximum grade") if "maximum grade" in self._titles else self._column + 1
-            )
+            after = self._titles.index("maximum grade") if "maximum grade" in self._titles else self._column + 1
             most = "".join(row[after : after + 1]).strip() or "nothing"
         if most and not re.fullmatch(r"\d+([.,]\d\d?|\.0+)?", most):
             raise UserError(f'{self._path} gives the maximum grade as "{most}", which is not a plain number.')

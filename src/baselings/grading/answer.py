@@ -89,13 +89,14 @@ class Answer:
         self._skipped_steps: dict[int, str] = {}
         self._causes: dict[str, dict[str, str]] = {}  # why each undefined name is undefined
 
-    def __call__(self, case: Case) -> Outcome:
-        return self.each([case])[0]
+    def __call__(self, case: Case, as_leaves: bool = False) -> Outcome:
+        return self.each([case], as_leaves)[0]
 
-    def each(self, cases: Sequence[Case]) -> list[Outcome]:
-        """Many calls for one crossing of the border."""
+    def each(self, cases: Sequence[Case], as_leaves: bool = False) -> list[Outcome]:
+        """Many calls for one crossing of the border. Inputs with gradient are not leaves, unless `as_leaves`."""
         tracked = self.exercise.gradient_to + self.exercise.no_gradient_to
-        requests = [{"action": "call", "inputs": self._inputs(case), "tracked": tracked} for case in cases]
+        call = {"action": "call", "tracked": tracked, "as_leaves": as_leaves}
+        requests = [call | {"inputs": self._inputs(case)} for case in cases]
         return [
             Outcome(case, self.exercise, case.dtype or self.dtype, reply["printed"], **reply["result"])
             for case, reply in zip(cases, self._ask(requests, cases), strict=True)
@@ -131,17 +132,11 @@ class Answer:
         program = self.program
         while program.module and self._loaded_on is not self._bench.worker:
             self._causes = {
-                name: {
-                    "text": block.message,
-                    "place": f"{block.label}, line {block.line}",
-                    "code": block.code,
-                }
+                name: {"text": block.message, "place": f"{block.label}, line {block.line}", "code": block.code}
                 for name, block in program.syntax_errors.items()
             }
             files = list(dict.fromkeys([program.module, *program.aliases.values()]))
-            self._send(
-                [{"action": "begin", "files": files, "aliases": program.aliases, "texts": program.texts}]
-            )
+            self._send([{"action": "begin", "files": files, "aliases": program.aliases, "texts": program.texts}])
             if all(self._run_step(program, index) for index in range(len(program.steps))):
                 (reply,) = self._send([{"action": "finish", "module": program.module}])
                 if "raised" in reply:
@@ -170,9 +165,7 @@ class Answer:
 
     def _raised(self, error: dict[str, str], **details: str) -> Raised:
         cause = self._root_cause(error)
-        return Raised(
-            cause["text"], at=cause["place"], code=cause.get("code", ""), **details if cause is error else {}
-        )
+        return Raised(cause["text"], at=cause["place"], code=cause.get("code", ""), **details if cause is error else {})
 
 
 @cache

@@ -16,9 +16,7 @@ class Case:
 
     def __init__(self, *, dtype: str | None = None, about: str = "", **inputs: Any) -> None:
         self.dtype, self.about = dtype, about
-        self.inputs = {
-            name: _array(value) if isinstance(value, list) else value for name, value in inputs.items()
-        }
+        self.inputs = {name: _array(value) if isinstance(value, list) else value for name, value in inputs.items()}
         self.arrays = [value for value in self.inputs.values() if isinstance(value, np.ndarray)]
         self.size = max((array.size for array in self.arrays), default=0)
 

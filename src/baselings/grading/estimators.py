@@ -22,9 +22,7 @@ def analyse_loss(loss: Answer, task: Task, episodes: int, to_case: Callable[[Bat
 
 def analyse_advantages(answer: Answer, task: Task, episodes: int) -> Analysis:
     """The same for a function from the episodes' returns to their weights."""
-    outcomes = answer.each(
-        [Case(returns=one_entry_an_episode(batch).returns) for batch in every_batch(task, episodes)]
-    )
+    outcomes = answer.each([Case(returns=one_entry_an_episode(batch).returns) for batch in every_batch(task, episodes)])
     for outcome in outcomes:
         if outcome.numbers().size != episodes:
             raise outcome.failure("There is not one advantage for each episode.", got=show(outcome.numbers()))

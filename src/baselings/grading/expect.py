@@ -26,10 +26,7 @@ def agree(got: np.ndarray, want: np.ndarray, within: float) -> bool:
 def difference(label: str, got: np.ndarray, want: np.ndarray, within: float) -> tuple[str, dict[str, str]]:
     """A headline and details for two arrays that do not agree."""
     if got.size != want.size:
-        return f"The {label} has shape {got.shape}, not {want.shape}.", {
-            "expected": show(want),
-            "got": show(got),
-        }
+        return f"The {label} has shape {got.shape}, not {want.shape}.", {"expected": show(want), "got": show(got)}
     got = got.reshape(want.shape)
     first = int(np.argmin(np.abs(got - want).ravel() <= within))
     where = f", first at entry {first}" if want.ndim == 1 and want.size > 8 else ""
@@ -58,9 +55,7 @@ def no_leak(outcome: Outcome) -> None:
     for name in outcome.exercise.no_gradient_to:
         if (leak := outcome.gradient(name)).any():
             mistake = "critic-not-detached" if is_loss else "target-not-detached"
-            raise outcome.failure(
-                f"Gradient flows back into {name}.", mistake, expected="none", got=show(leak)
-            )
+            raise outcome.failure(f"Gradient flows back into {name}.", mistake, expected="none", got=show(leak))
     if outcome.exercise.no_gradient_to and not is_loss and outcome.carries_gradient:
         raise outcome.failure("The result is still part of the autograd graph.", "target-not-detached")
 
@@ -69,22 +64,16 @@ def inputs_untouched(outcome: Outcome) -> None:
     if outcome.ran_backward:
         raise outcome.failure("backward() had already run when the function returned.", "backward-inside")
     if outcome.edited:
-        raise outcome.failure(
-            f"The call changed the caller's {' and '.join(outcome.edited)}.", "input-edited"
-        )
+        raise outcome.failure(f"The call changed the caller's {' and '.join(outcome.edited)}.", "input-edited")
 
 
 def right_form(outcome: Outcome) -> None:
     """A tensor of the inputs' dtype: 0-d for a loss, and otherwise shaped like the first input."""
     shape = () if outcome.exercise.gradient_to else outcome.case.arrays[0].shape
     if outcome.kind != "tensor":
-        raise outcome.failure(
-            "The result is not a tensor.", "not-a-tensor", expected="a tensor", got=outcome.kind
-        )
+        raise outcome.failure("The result is not a tensor.", "not-a-tensor", expected="a tensor", got=outcome.kind)
     if (got := outcome.numbers().shape) != shape:
-        raise outcome.failure(
-            "The result has the wrong shape.", "wrong-shape", expected=str(shape), got=str(got)
-        )
+        raise outcome.failure("The result has the wrong shape.", "wrong-shape", expected=str(shape), got=str(got))
     if outcome.dtype != outcome.given_dtype:
         details = {"expected": outcome.given_dtype, "got": outcome.dtype}
         raise outcome.failure("The result has another dtype than the inputs.", "dtype-not-kept", **details)
@@ -92,14 +81,13 @@ def right_form(outcome: Outcome) -> None:
 
 def whole_contract(outcome: Outcome) -> None:
     """Everything that is asked of every function, apart from its numbers."""
+    gradient_reaches(outcome)
     no_leak(outcome)
     inputs_untouched(outcome)
     right_form(outcome)
 
 
-def _close(
-    outcome: Outcome, label: str, got: np.ndarray, accepted: tuple[ArrayLike, ...], scale: float
-) -> None:
+def _close(outcome: Outcome, label: str, got: np.ndarray, accepted: tuple[ArrayLike, ...], scale: float) -> None:
     within = tolerance(scale, outcome.case.size)
     if not any(agree(got, np.asarray(want), within) for want in accepted):
         headline, details = difference(label, got, np.asarray(accepted[0]), within)

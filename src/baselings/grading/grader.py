@@ -22,9 +22,7 @@ Versions = Callable[[str], Sequence[Program]]  # each version of an answer, by i
 
 
 class Grader:
-    def __init__(
-        self, course: Course, *, public_only: bool = False, recorded: Recorded | None = None
-    ) -> None:
+    def __init__(self, course: Course, *, public_only: bool = False, recorded: Recorded | None = None) -> None:
         self.course = course
         self.hidden_checks = FULL_KIT and not public_only
         self.recorded = recorded or Recorded()
@@ -78,9 +76,7 @@ class Sitting:
             exercise = self._course.exercises[name]
             for need in exercise.needs:
                 self.result(need)
-            self._results[name] = (
-                self._grade_versions(exercise) if exercise.file else self._run_checks(exercise)
-            )
+            self._results[name] = self._grade_versions(exercise) if exercise.file else self._run_checks(exercise)
             self._point_to_callee(self._results[name])
         return self._results[name]
 
@@ -89,9 +85,7 @@ class Sitting:
         programs = self._programs(exercise.name)
         if not programs:
             self._unsound[exercise.name] = "is not written yet"
-            return ExerciseResult(
-                exercise.name, "not_attempted", 0.0, exercise.points, message="Not attempted."
-            )
+            return ExerciseResult(exercise.name, "not_attempted", 0.0, exercise.points, message="Not attempted.")
         results = []
         for program in reversed(programs if len(programs) <= _MAX_VERSIONS else []):
             self.answers[exercise.name] = Answer(self._bench, exercise, program)
@@ -116,7 +110,9 @@ class Sitting:
             if blocker := self._blocker(exercise, check, done):
                 result.status, result.message = "blocked", blocker
             elif raised := suite.run(check, self._subject):
-                self._explain(result, check, raised)
+                # A check's own guess at the cause holds only while nothing else has gone wrong.
+                is_first = all(x.status == "passed" or x.mistake == check.rule.mistake for _, x in done)
+                self._explain(result, raised, check.rule.mistake if is_first else None)
             done.append((check, result))
         if any(check.rule.essential and result.status != "passed" for check, result in done):
             self._unsound[exercise.name] = "is not right yet"
@@ -135,18 +131,16 @@ class Sitting:
                 return f'Waits for "{earlier.title}".'
         return None
 
-    def _explain(self, result: CheckResult, check: Check, raised: BaseException) -> None:
+    def _explain(self, result: CheckResult, raised: BaseException, guess: str | None) -> None:
         if not isinstance(raised, AssertionError):
             result.status = "error"
             result.message = f"The kit failed, through no fault of this work: {raised!r}"[:500]
             return
         result.status, result.message = "failed", str(raised) or "This does not hold."
-        result.mistake = (raised.mistake if isinstance(raised, Failure) else None) or check.rule.mistake
+        result.mistake = (raised.mistake if isinstance(raised, Failure) else None) or guess
         if isinstance(raised, Raised) and not result.mistake:
             known = (
-                key
-                for key, x in self._course.mistakes.items()
-                if x.raises and re.search(x.raises, result.headline)
+                key for key, x in self._course.mistakes.items() if x.raises and re.search(x.raises, result.headline)
             )
             result.mistake = next(known, None)
 
@@ -168,10 +162,7 @@ class Sitting:
         if result.status != "failed" or not answer:
             return
         for name in self._course.stubbed:
-            if name in answer.program.calls and (callee := self.result(name)).status in (
-                "failed",
-                "not_attempted",
-            ):
+            if name in answer.program.calls and (callee := self.result(name)).status in ("failed", "not_attempted"):
                 state = "fails its own checks" if callee.status == "failed" else "is not written yet"
                 result.at_fault, result.mistake = name, None
                 result.message = f"It calls your {name}, which {state}. Start there."

@@ -12,6 +12,8 @@ from baselings.grading.case import Case
 from baselings.rl.cartpole import GAMMA, Rollout
 
 Weigh = Callable[[Rollout], np.ndarray]
+# The network works in units of this many points of return, so that it can catch up within a few updates.
+_VALUE_UNIT = 25
 _keys = itertools.count()
 
 
@@ -24,9 +26,7 @@ class RewardsToGo:
     """A rewards_to_go on CartPole, where an episode's rewards depend only on its length."""
 
     def __init__(self, answer: Answer) -> None:
-        self.of_length = cache(
-            lambda length: answer(Case(rewards=np.ones(length), gamma=GAMMA)).numbers().ravel()
-        )
+        self.of_length = cache(lambda length: answer(Case(rewards=np.ones(length), gamma=GAMMA)).numbers().ravel())
 
     def __call__(self, rollout: Rollout) -> np.ndarray:
         return np.concatenate([self.of_length(length) for length in rollout.lengths.tolist()])
@@ -40,7 +40,7 @@ class Critic:
         value_net.probe("new_critic", Case(key=self._key, seed=seed, about="ValueNet(4, 32)"))
 
     def predict(self, obs: np.ndarray) -> np.ndarray:
-        return self._net.probe(
+        return _VALUE_UNIT * self._net.probe(
             "predict", Case(key=self._key, obs=obs, about=f"observations of shape {obs.shape}")
         )
 
@@ -48,7 +48,7 @@ class Critic:
         """Take one step, and return the values from before it. `leak` is stray gradient into the values."""
         values = self.predict(obs)
         gradient = self._loss(Case(values=values, returns=returns)).gradient("values") + leak
-        self._net.probe("descend", Case(key=self._key, gradient=gradient, about="one step of Adam"))
+        self._net.probe("descend", Case(key=self._key, gradient=_VALUE_UNIT * gradient, about="one step of Adam"))
         return values
 
 

@@ -26,9 +26,7 @@ class _Enough(BaseException):
     """Ends Hypothesis's search early."""
 
 
-def for_all(
-    cases: SearchStrategy[Case], *, pinned: Sequence[Case] = (), draws: int = 20
-) -> Callable[[Property], Any]:
+def for_all(cases: SearchStrategy[Case], *, pinned: Sequence[Case] = (), draws: int = 20) -> Callable[[Property], Any]:
     """Turn `test(answer, case)` into a check of the pinned cases, then of drawn ones."""
 
     def decorate(test: Property) -> Any:
@@ -55,9 +53,7 @@ def drawn(cases: SearchStrategy[Case], seed: int, draws: int) -> list[Case]:
     return found
 
 
-def _shrink(
-    test: Property, answer: Answer, search: Callable[[Visit], None], case: Case, failure: Failure
-) -> Failure:
+def _shrink(test: Property, answer: Answer, search: Callable[[Visit], None], case: Case, failure: Failure) -> Failure:
     """Replay the same draws with the test inside, so that Hypothesis meets the failure and shrinks it."""
     smallest, calls = (case.size, failure), 0
 

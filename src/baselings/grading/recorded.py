@@ -62,11 +62,7 @@ def _difference(case: Case, seen: Seen, stored: dict[str, Any]) -> tuple[str, di
     for label, numbers in stored.items():
         got, want = seen[label], np.array(numbers, dtype=float)
         finite = np.isfinite(want)
-        if (
-            got.size == want.size
-            and not finite.all()
-            and not np.isfinite(got.reshape(want.shape)[~finite]).any()
-        ):
+        if got.size == want.size and not finite.all() and not np.isfinite(got.reshape(want.shape)[~finite]).any():
             got, want = got.reshape(want.shape)[finite], want[finite]  # a mistake's NaNs, in the same places
         within = expect.tolerance(4 * np.abs(want[np.isfinite(want)]).max(initial=largest_input), case.size)
         if not expect.agree(got, want, within):

@@ -12,14 +12,10 @@ WRONG_CORE_CAP = 0.5
 
 def award(points: float, results: Sequence[tuple[Rule, CheckResult]]) -> float:
     """Fill in each check's score, and return the total."""
-    weight = {
-        stage: sum(rule.weight for rule, _ in results if rule.stage == stage) for stage in ("core", "edge")
-    }
+    weight = {stage: sum(rule.weight for rule, _ in results if rule.stage == stage) for stage in ("core", "edge")}
     edge_share = EDGE_SHARE if weight["edge"] else 0
     share = {"core": 1 - edge_share, "edge": edge_share}
-    worth = [
-        rule.weight and points * share[rule.stage] * rule.weight / weight[rule.stage] for rule, _ in results
-    ]
+    worth = [rule.weight and points * share[rule.stage] * rule.weight / weight[rule.stage] for rule, _ in results]
     for (_, result), value in zip(results, _rounded(worth), strict=True):
         result.max_score = value
 
@@ -35,8 +31,5 @@ def award(points: float, results: Sequence[tuple[Rule, CheckResult]]) -> float:
 def _rounded(values: Sequence[float]) -> list[float]:
     """To two decimals, but for the last part, so that the parts still add up to the whole."""
     total = round(sum(values), 4)
-    running = [
-        total if abs(total - so_far) < 1e-4 else round(so_far, 2)
-        for so_far in accumulate(values, initial=0.0)
-    ]
+    running = [total if abs(total - so_far) < 1e-4 else round(so_far, 2) for so_far in accumulate(values, initial=0.0)]
     return [round(after - before, 4) for before, after in pairwise(running)]

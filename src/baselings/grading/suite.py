@@ -33,13 +33,7 @@ class Suite:
         self._problem = ""
         self._raised: BaseException | None = None
         files = [GRADERS / folder / f"test_{name}.py" for folder in folders for name in self.checks]
-        options = [
-            "-c",
-            str(GRADERS / "pytest.ini"),
-            "--collect-only",
-            "--assert=plain",
-            "--disable-plugin-autoload",
-        ]
+        options = ["-c", str(GRADERS / "pytest.ini"), "--collect-only", "--assert=plain", "--disable-plugin-autoload"]
         options += [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
         with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
             status = pytest.main([*options, *(str(file) for file in files if file.exists())], plugins=[self])
@@ -59,9 +53,7 @@ class Suite:
     def pytest_itemcollected(self, item: pytest.Function) -> None:
         marker = item.get_closest_marker("check")
         if not marker or not (title := inspect.getdoc(item.function)):
-            raise pytest.UsageError(
-                f"{item.nodeid} needs a docstring and one of @gate, @core, @essential, @edge"
-            )
+            raise pytest.UsageError(f"{item.nodeid} needs a docstring and one of @gate, @core, @essential, @edge")
         title += item.name.removeprefix(item.originalname).replace("[", " [")
         public = item.path.parent.name == "public"
         self.checks[exercise_of(item)][item.name] = Check(item, title, marker.kwargs["rule"], public)

@@ -1,6 +1,7 @@
 """Exact experiments on small tasks: every possible batch is enumerated, and nothing is sampled."""
 
 import numpy as np
+from matplotlib.patches import Rectangle
 
 from baselings.grading.case import Case
 from baselings.grading.estimators import analyse_advantages, analyse_loss, one_entry_an_episode, with_values
@@ -21,24 +22,22 @@ def cloud(answers: Answers) -> Finding:
         "batch mean": analyse_loss(answers["reinforce_with_baseline"], task, 2, one_entry_an_episode),
         "leave-one-out": analyse_advantages(answers["leave_one_out_advantages"], task, 2),
         "best constant": _constant(answers, task, 2, _best_constant(answers, task, 2)),
-        "V(s)": analyse_loss(
-            loss, task, 2, with_values(lambda batch: task.values[batch.times, batch.states])
-        ),
+        "V(s)": analyse_loss(loss, task, 2, with_values(lambda batch: task.values[batch.times, batch.states])),
         "Q(s, a)": analyse_loss(loss, task, 2, with_values(action_values)),
     }
-    figure, axes = new_figure(3, 2, share=True)
+    figure, axes = new_figure(3, 2)
+    # A state's two logits get opposite gradients, so one number a state shows everything.
+    x, y = task.gradient[::2]
+    close_up = Rectangle((x - 9, y - 6), 18, 12, fill=False, edgecolor="grey")
+    axes[0].add_patch(close_up)
     for ax, (label, analysis) in zip(axes, analyses.items(), strict=True):
-        # A state's two logits get opposite gradients, so one number a state shows everything.
-        ax.scatter(
-            *analysis.estimates[:, ::2].T,
-            s=2500 * analysis.probabilities + 2,
-            color=STYLES[0][0],
-            alpha=0.3,
-            lw=0,
-        )
-        ax.plot(*analysis.true_gradient[::2], "k+", markersize=15, label="true gradient")
-        ax.plot(*analysis.mean[::2], "o", color=STYLES[1][0], markersize=5, label="mean estimate")
+        sizes = 2500 * analysis.probabilities + 2
+        ax.scatter(*analysis.estimates[:, ::2].T, s=sizes, color=STYLES[0][0], alpha=0.3, linewidths=0)
+        ax.plot(x, y, "k+", markersize=15, label="true gradient")
+        ax.plot(*analysis.mean[::2], "o", color=STYLES[1][0], markersize=6, label="mean estimate")
         ax.set_title(f"{label}\nbias {analysis.bias:.2f}, variance {analysis.variance:.1f}", fontsize=10)
+        if ax is not axes[0]:
+            ax.set(xlim=close_up.get_bbox().intervalx, ylim=close_up.get_bbox().intervaly)
     axes[-1].legend(frameon=False, fontsize=9)
     figure.supxlabel("gradient for the first state's logit", fontsize=10)
     figure.supylabel("gradient for the second state's logit", fontsize=10)
@@ -47,14 +46,13 @@ def cloud(answers: Answers) -> Finding:
     best = min(unbiased, key=lambda label: analyses[label].variance)
     reading = (
         f"Each dot is the estimate from one possible batch of two episodes in {task.describe()}, sized by its chance. "
+        "The last five plots are close-ups of the box in the first. "
         f"These have no bias: {', '.join(unbiased)}. Of them, {best} has the least variance, "
         f"{analyses['no baseline'].variance / analyses[best].variance:.0f} times less than no baseline. The batch mean "
         f"keeps {analyses['batch mean'].share:.0%} of the gradient. Q(s, a) depends on the action: its cloud is small, "
         f"but it keeps {abs(analyses['Q(s, a)'].share):.0%}."
     )
-    data = {
-        label: {"bias": x.bias, "variance": x.variance, "share": x.share} for label, x in analyses.items()
-    }
+    data = {label: {"bias": x.bias, "variance": x.variance, "share": x.share} for label, x in analyses.items()}
     return Finding(figure, reading, data)
 
 
@@ -84,15 +82,11 @@ def baseline_value(answers: Answers) -> Finding:
 def shrinkage(answers: Answers) -> Finding:
     sizes = range(2, 7)
     batch_mean = [
-        analyse_loss(answers["reinforce_with_baseline"], LESSON_BANDIT, n, one_entry_an_episode)
-        for n in sizes
+        analyse_loss(answers["reinforce_with_baseline"], LESSON_BANDIT, n, one_entry_an_episode) for n in sizes
     ]
     others = [analyse_advantages(answers["leave_one_out_advantages"], LESSON_BANDIT, n) for n in sizes]
     shares = {"leave-one-out": [x.share for x in others], "batch mean": [x.share for x in batch_mean]}
-    variances = {
-        "leave-one-out": [x.variance for x in others],
-        "batch mean": [x.variance for x in batch_mean],
-    }
+    variances = {"leave-one-out": [x.variance for x in others], "batch mean": [x.variance for x in batch_mean]}
     figure, (left, right) = new_figure(2)
     settings = {"xlabel": "episodes in a batch, N", "xticks": sizes}
     lines(left, sizes, shares, "o", ylabel="share of the true gradient", ylim=(0, 1.1), **settings)
@@ -109,9 +103,7 @@ def shrinkage(answers: Answers) -> Finding:
 def _constant(answers: Answers, task: Task, episodes: int, baseline: float) -> Analysis:
     def to_case(batch: Batch) -> Case:
         entries = one_entry_an_episode(batch)
-        return Case(
-            log_probs=entries.log_probs, values=np.full(episodes, float(baseline)), returns=entries.returns
-        )
+        return Case(log_probs=entries.log_probs, values=np.full(episodes, float(baseline)), returns=entries.returns)
 
     return analyse_loss(answers["actor_loss"], task, episodes, to_case)
 

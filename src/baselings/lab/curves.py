@@ -28,13 +28,11 @@ def speed(answers: Answers, episodes: int, updates: int, rate: float, seeds: int
     ratios = {label: ratio_of_means(needed["no baseline"], needed[label]) for label in list(makers)[1:]}
 
     figure, (ax,) = new_figure()
-    lines(
-        ax, counts, curves, xlabel="training episodes", ylabel="return (median and quartiles)", ylim=(0, 510)
-    )
+    lines(ax, counts, curves, xlabel="training episodes", ylabel="return (median and quartiles)", ylim=(0, 510))
     ax.axhline(_GOAL, color="grey", linewidth=0.7)
     _, low, high = ratios["constant baseline"]
     verdict = "falls short of" if high < 2 else "exceeds" if low > 3 else "is consistent with"
-    reading = f"Over {seeds} seeds, with Adam at {rate} for all three, the mean number of episodes to a return of {_GOAL} was "
+    reading = f"Over {seeds} seeds, with a four-parameter logistic policy and Adam at {rate} for all three, the mean number of episodes to a return of {_GOAL} was "
     reading += ", ".join(
         f"{needed[x].mean():.0f} with {'' if x == 'no baseline' else 'the '}{x} ({reached[x].sum()} got there)"
         for x in makers
@@ -46,13 +44,11 @@ def speed(answers: Answers, episodes: int, updates: int, rate: float, seeds: int
     )
     reading += f' The constant baseline\'s figure {verdict} the claim of "2 to 3 times faster".'
     return Finding(
-        figure,
-        reading,
-        {"episodes": counts, "returns": curves, "episodes_needed": needed, "speed_up": ratios},
+        figure, reading, {"episodes": counts, "returns": curves, "episodes_needed": needed, "speed_up": ratios}
     )
 
 
-speed_in_batches = partial(speed, episodes=BATCH, updates=20, rate=0.3, seeds=24)
+speed_in_batches = partial(speed, episodes=BATCH, updates=14, rate=0.3, seeds=24)
 speed_one_by_one = partial(speed, episodes=1, updates=160, rate=0.15, seeds=24)
 
 
@@ -68,7 +64,7 @@ def noise(answers: Answers) -> Finding:
         def weigh(rollout: Rollout) -> np.ndarray:
             weights = parts.returns(rollout), parts.centred(rollout), learned(rollout)
             for rows, each in zip(variances.values(), weights, strict=True):
-                rows[seed].append(rollout.by_episode(each).var(axis=0, ddof=1).sum())
+                rows[seed].append(rollout.variance(each))
             return weights[-1]
 
         return Agent(weigh)
@@ -105,14 +101,7 @@ def one_episode(answers: Answers) -> Finding:
     figure, (ax,) = new_figure()
     ax.plot(angles, color="lightgrey", zorder=0)
     dots = ax.scatter(
-        range(len(angles)),
-        angles,
-        c=advantages,
-        cmap="PuOr",
-        vmin=-most,
-        vmax=most,
-        edgecolors="grey",
-        lw=0.4,
+        range(len(angles)), angles, c=advantages, cmap="PuOr", vmin=-most, vmax=most, edgecolors="grey", lw=0.4
     )
     ax.set(xlabel="step", ylabel="the pole's angle (degrees)")
     figure.colorbar(dots, label="advantage")

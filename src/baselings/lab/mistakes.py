@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from baselings.grading.answer import Answer
 from baselings.grading.case import Case
 from baselings.grading.estimators import analyse_loss, every_batch, summarise, with_values
 from baselings.lab.panel import Answers, Finding, lines, new_figure
 from baselings.lab.training import Parts, in_batches, race, ratio_of_means
 from baselings.rl import cartpole
 from baselings.rl.cartpole import Agent, Rollout
-from baselings.rl.exact import Analysis, Batch
+from baselings.rl.exact import Batch
 from baselings.rl.tasks import LESSON_BANDIT, TWO_ROOMS
 
-_SEEDS, _UPDATES = 10, 14
+_SEEDS, _UPDATES = 10, 12
 _LAMBDAS = [0.0, 0.25, 0.5, 0.75, 0.9, 1.0]
 
 
@@ -28,11 +29,7 @@ def action_dependent(answers: Answers) -> Finding:
 
     figure, (left, right) = new_figure(2)
     reading, data = _on_cartpole(
-        left,
-        {
-            "one mean for all": lambda _: Agent(parts.centred),
-            "a mean for each action": lambda _: Agent(by_action),
-        },
+        left, {"one mean for all": lambda _: Agent(parts.centred), "a mean for each action": lambda _: Agent(by_action)}
     )
     mixes, shares = np.linspace(0, 1.5, 7), []
     for mix in mixes:
@@ -102,9 +99,7 @@ def fast_critic(answers: Answers) -> Finding:
 
     def hasty(seed: int) -> Agent:
         critic = parts.critic(seed)
-        return Agent(
-            lambda x: parts.against(x, [critic.learn(x.obs, parts.returns(x)) for _ in range(9)][-1])
-        )
+        return Agent(lambda x: parts.against(x, [critic.learn(x.obs, parts.returns(x)) for _ in range(9)][-1]))
 
     def share(memorised: float) -> float:
         def values(batch: Batch) -> np.ndarray:
@@ -139,95 +134,65 @@ def fast_critic(answers: Answers) -> Finding:
 
 
 def whole_return(answers: Answers) -> Finding:
-    parts, task, gae = Parts(answers), TWO_ROOMS, answers["gae_advantages"]
-
-    def from_start(rollout: Rollout) -> np.ndarray:
-        return parts.centred(
-            rollout,
-            np.repeat([parts.returns.of_length(n)[0] for n in rollout.lengths.tolist()], rollout.lengths),
-        )
-
-    figure, (first, second, third, fourth) = new_figure(2, 2)
-    reading, data = _on_cartpole(
-        first,
-        {"reward-to-go": lambda _: Agent(parts.centred), "G_0 at every step": lambda _: Agent(from_start)},
-    )
-
-    agent, critic = parts.half_trained()
-    (rollout,) = cartpole.roll_out([agent], 150, np.random.default_rng(2))
-    values, next_values = critic.predict(rollout.obs), critic.predict(rollout.next_obs)
-    flags = {"terminated": rollout.terminated, "truncated": rollout.truncated}
-    steps = Case(
-        rewards=np.ones(len(values)), values=values, next_values=next_values, **flags, gamma=cartpole.GAMMA
-    )  # type: ignore[arg-type]
-
-    def noise(weights: np.ndarray) -> float:
-        estimates = rollout.by_episode(weights)
-        return float(estimates.var(axis=0, ddof=1).sum())
-
-    measured = {"GAE": [noise(gae(steps.but(lam=lam)).numbers()) for lam in _LAMBDAS]}
-    measured |= {
-        "G_0 less its mean": [noise(from_start(rollout))] * 6,
-        "reward-to-go less its mean": [noise(parts.centred(rollout))] * 6,
+    parts = Parts(answers)
+    figure, axes = new_figure(2, 2)
+    makers = {
+        "reward-to-go": lambda _: Agent(parts.centred),
+        "G_0 at every step": lambda _: Agent(lambda rollout: parts.centred(rollout, parts.whole_returns(rollout))),
     }
+    reading, data = _on_cartpole(axes[0], makers)
+    measured = _variances_on_cartpole(parts, answers["gae_advantages"])
+    biases, variances = _exact_horizons(answers["gae_advantages"])
+    by_lambda = {"xlabel": "lambda", "yscale": "log", "ylabel": "variance"}
+    lines(axes[1], _LAMBDAS, measured, title="CartPole, half-trained", **by_lambda)
     lines(
-        second,
+        axes[2],
         _LAMBDAS,
-        measured,
-        title="CartPole, half-trained",
-        xlabel="lambda",
-        ylabel="variance of one episode's estimate",
-        yscale="log",
-    )
-
-    def exactly(lam: float) -> Analysis:
-        guess = task.values.mean(axis=1)  # knows the time, but cannot tell the states apart
-        cases = [
-            Case(
-                rewards=x.rewards,
-                values=guess[x.times],
-                next_values=guess[x.times + 1],
-                terminated=x.times == task.horizon - 1,
-                truncated=x.times < 0,
-                gamma=1.0,
-                lam=lam,
-            )
-            for x in every_batch(task, 1)
-        ]
-        return summarise(task, 1, [outcome.numbers() for outcome in gae.each(cases)])
-
-    analyses = [exactly(lam) for lam in _LAMBDAS]
-    biases, variances = [x.bias for x in analyses], [x.variance for x in analyses]
-    lines(
-        third,
-        _LAMBDAS,
-        {"bias": biases},
-        "o",
+        {"GAE": biases},
         title="Exact: an MDP with a poor critic",
         xlabel="lambda",
-        ylabel="bias of GAE",
+        ylabel="GAE's bias",
     )
-    lines(
-        fourth,
-        _LAMBDAS,
-        {"variance": variances},
-        "o",
-        title="Exact: the same MDP",
-        xlabel="lambda",
-        ylabel="variance of GAE",
-    )
-    whole, to_go = (series[0] for series in list(measured.values())[1:])
+    lines(axes[3], _LAMBDAS, variances, title="Exact: the same MDP", **by_lambda)
     reading += (
-        f" For a half-trained policy, G_0 has {whole / to_go:.1f} times the variance of reward-to-go, and "
-        f"{whole / measured['GAE'][4]:.0f} times that of GAE at lambda 0.9. The price shows with a poor critic: "
-        f"the exact bias goes from {biases[-1]:.2f} at lambda 1 to {biases[0]:.2f} at lambda 0."
+        f" With no baseline, a half-trained policy's G_0 has {measured['G_0'][0] / measured['reward-to-go'][0]:.1f} times "
+        f"the variance of reward-to-go, and {measured['G_0'][0] / measured['GAE'][4]:.0f} times that of GAE at lambda 0.9. "
+        f"GAE's price shows with a poor critic: its exact bias goes from {biases[-1]:.2f} at lambda 1 to "
+        f"{biases[0]:.2f} at lambda 0."
     )
-    return Finding(
-        figure,
-        reading,
-        data
-        | {"lambdas": _LAMBDAS, "cartpole_variances": measured, "biases": biases, "variances": variances},
-    )
+    data |= {"lambdas": _LAMBDAS, "cartpole_variances": measured, "biases": biases, "variances": variances}
+    return Finding(figure, reading, data)
+
+
+def _variances_on_cartpole(parts: Parts, gae: Answer) -> dict[str, list[float]]:
+    agent, critic = parts.half_trained()
+    (x,) = cartpole.roll_out([agent], 150, np.random.default_rng(2))
+    steps = Case(rewards=np.ones(len(x.obs)), values=critic.predict(x.obs), next_values=critic.predict(x.next_obs))
+    steps = steps.but(terminated=x.terminated, truncated=x.truncated, gamma=cartpole.GAMMA)
+    return {
+        "GAE": [x.variance(gae(steps.but(lam=lam)).numbers()) for lam in _LAMBDAS],
+        "G_0": [x.variance(parts.whole_returns(x))] * len(_LAMBDAS),
+        "reward-to-go": [x.variance(parts.returns(x))] * len(_LAMBDAS),
+    }
+
+
+def _exact_horizons(gae: Answer) -> tuple[list[float], dict[str, list[float]]]:
+    """GAE's bias over lambda, and its variance beside that of the plain returns."""
+    task, batches = TWO_ROOMS, every_batch(TWO_ROOMS, 1)
+    guess = task.values.mean(axis=1)  # knows the time, but cannot tell the states apart
+
+    def advantages(x: Batch, lam: float) -> np.ndarray:
+        steps = Case(rewards=x.rewards, values=guess[x.times], next_values=guess[x.times + 1])
+        return gae(
+            steps.but(terminated=x.times == task.horizon - 1, truncated=x.times < 0, gamma=1.0, lam=lam)
+        ).numbers()
+
+    analyses = [summarise(task, 1, [advantages(batch, lam) for batch in batches]) for lam in _LAMBDAS]
+    return [analysis.bias for analysis in analyses], {
+        "GAE": [analysis.variance for analysis in analyses],
+        "G_0": [summarise(task, 1, [batch.returns[:1] for batch in batches]).variance] * len(_LAMBDAS),
+        "reward-to-go": [summarise(task, 1, [batch.returns for batch in batches]).variance] * len(_LAMBDAS),
+    }
 
 
 def unnormalised(answers: Answers) -> Finding:
@@ -236,24 +201,16 @@ def unnormalised(answers: Answers) -> Finding:
     def agent(scale: float, normalise: bool, rate: float | None) -> Callable[[int], Agent]:
         def weigh(rollout: Rollout) -> np.ndarray:
             advantages = parts.centred(rollout, scale * parts.returns(rollout))
-            return (
-                answers["normalize_advantages"](Case(advantages=advantages)).numbers()
-                if normalise
-                else advantages
-            )
+            return answers["normalize_advantages"](Case(advantages=advantages)).numbers() if normalise else advantages
 
         return lambda _: Agent(weigh, (lambda gradient: rate * gradient) if rate else cartpole.Adam())
 
     # Each SGD rate suits a scale of 1.
     methods = {"normalised, SGD": (True, 0.15), "raw, SGD": (False, 0.01), "raw, Adam": (False, None)}
     runs = race(
-        {f"{label} {scale}": agent(scale, *how) for label, how in methods.items() for scale in scales},
-        6,
-        _UPDATES,
+        {f"{label} {scale}": agent(scale, *how) for label, how in methods.items() for scale in scales}, 6, _UPDATES
     )
-    means = {
-        label: np.array([runs[f"{label} {scale}"].mean(axis=1) for scale in scales]).T for label in methods
-    }
+    means = {label: np.array([runs[f"{label} {scale}"].mean(axis=1) for scale in scales]).T for label in methods}
     figure, (ax,) = new_figure()
     lines(
         ax,
@@ -297,7 +254,7 @@ def _on_cartpole(ax: Axes, makers: dict[str, Callable[[int], Agent]]) -> tuple[s
         if high < 0.9
         else "so it does little harm here"
         if low > 0.8
-        else "too wide to show harm here"
+        else "which leaves it open whether it does harm here"
     )
     reading = f"On CartPole the mistake earns {ratio:.0%} of the repair's mean return (95% interval {low:.0%} to {high:.0%}), {verdict}."
     return reading, {"episodes": counts, "returns": curves, "ratio": [ratio, low, high]}

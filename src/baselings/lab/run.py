@@ -44,10 +44,7 @@ EXPERIMENTS = {
         _BASELINE, "How much of the gradient does the batch mean keep?", _BATCH_BASELINES, bandits.shrinkage
     ),
     "speed_in_batches": Experiment(
-        _SPEED,
-        "With 16 episodes an update, is a baseline 2 to 3 times faster?",
-        _BOTH,
-        curves.speed_in_batches,
+        _SPEED, "With 16 episodes an update, is a baseline 2 to 3 times faster?", _BOTH, curves.speed_in_batches
     ),
     "speed_one_by_one": Experiment(
         _SPEED,
@@ -55,18 +52,14 @@ EXPERIMENTS = {
         _BOTH,
         curves.speed_one_by_one,
     ),
-    "noise": Experiment(
-        _SPEED, "How much variance does each baseline remove along the way?", _BOTH, curves.noise
-    ),
+    "noise": Experiment(_SPEED, "How much variance does each baseline remove along the way?", _BOTH, curves.noise),
     "action_dependent": Experiment(
         _MISTAKES,
         "What if the baseline depends on the action?",
         (*CONSTANT, "baseline_term", "actor_loss"),
         mistakes.action_dependent,
     ),
-    "no_detach": Experiment(
-        _MISTAKES, "What if the actor's loss reaches the critic?", LEARNED, mistakes.no_detach
-    ),
+    "no_detach": Experiment(_MISTAKES, "What if the actor's loss reaches the critic?", LEARNED, mistakes.no_detach),
     "fast_critic": Experiment(_MISTAKES, "Can a critic learn too fast?", LEARNED, mistakes.fast_critic),
     "whole_return": Experiment(
         _MISTAKES,
@@ -97,27 +90,18 @@ def run_lab(course: Course, submission: Submission, out: Path) -> None:
         for key, experiment in progress.track(EXPERIMENTS.items(), description="Experiments"):
             panels[key] = {"section": experiment.section, "question": experiment.question, "image": ""}
             if absent := [name for name in experiment.needs if name not in course.exercises]:
-                panels[key]["reading"] = (
-                    f"This experiment needs {', '.join(absent)}, which this course leaves out."
-                )
+                panels[key]["reading"] = f"This experiment needs {', '.join(absent)}, which this course leaves out."
             elif waits := [name for name in experiment.needs if sitting.result(name).status != "passed"]:
-                panels[key] |= {
-                    "reading": f"This experiment waits for {', '.join(waits)} to pass.",
-                    "waits_for": waits,
-                }
+                panels[key] |= {"reading": f"This experiment waits for {', '.join(waits)} to pass.", "waits_for": waits}
             else:
                 bench.close()  # a fresh worker, without the last experiment's critics
                 panels[key] |= _run(experiment, sitting.answers)
     write_atomically(out / "index.html", html.render("lab.html", panels=list(panels.values())).encode())
     numbers = {key: {k: v for k, v in panel.items() if k != "image"} for key, panel in panels.items()}
-    results = msgspec.json.encode(
-        {"format": 1, "experiments": numbers}, enc_hook=lambda array: array.tolist()
-    )
+    results = msgspec.json.encode({"format": 1, "experiments": numbers}, enc_hook=lambda array: array.tolist())
     write_atomically(out / "results.json", results)
     done = sum("data" in panel for panel in panels.values())
-    new_console().print(
-        plain(f"{done} of {len(panels)} experiments ran. Open {out / 'index.html'}"), soft_wrap=True
-    )
+    new_console().print(plain(f"{done} of {len(panels)} experiments ran. Open {out / 'index.html'}"), soft_wrap=True)
 
 
 def _run(experiment: Experiment, answers: Answers) -> dict[str, Any]:
@@ -127,8 +111,4 @@ def _run(experiment: Experiment, answers: Answers) -> dict[str, Any]:
         return {"reading": f"This experiment stopped. {failure}"}
     image = io.BytesIO()
     finding.figure.savefig(image, format="png", dpi=130)
-    return {
-        "reading": finding.reading,
-        "data": finding.data,
-        "image": base64.b64encode(image.getvalue()).decode(),
-    }
+    return {"reading": finding.reading, "data": finding.data, "image": base64.b64encode(image.getvalue()).decode()}

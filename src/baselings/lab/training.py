@@ -22,6 +22,9 @@ class Parts:
     def critic(self, seed: int) -> Critic:
         return Critic(self._answers["ValueNet"], self._answers["critic_loss"], seed)
 
+    def whole_returns(self, rollout: Rollout) -> np.ndarray:
+        return np.repeat([self.returns.of_length(length)[0] for length in rollout.lengths.tolist()], rollout.lengths)
+
     def centred(self, rollout: Rollout, returns: np.ndarray | None = None) -> np.ndarray:
         returns = self.returns(rollout) if returns is None else returns
         return weights_from(self._answers["reinforce_with_baseline"], rollout.log_probs, returns=returns)
@@ -40,7 +43,7 @@ class Parts:
         agent = Agent(self.learned(critic), cartpole.Adam(0.1))
         while len(agent.history) < 30 * BATCH and np.mean(agent.history[-BATCH:] or [0]) < 80:
             cartpole.update([agent], BATCH, rng)
-        for _ in range(120):
+        for _ in range(60):
             agent.weigh(cartpole.roll_out([agent], BATCH, rng)[0])
         return agent, critic
 

@@ -27,8 +27,7 @@ def init(course: Course, root: Path) -> None:
     for path in files.keys() - kept:
         path.write_text(files[path], "utf-8")
     lines = [
-        f"Your practice folder is {root}."
-        + f" {len(kept)} files were there already, and are untouched." * bool(kept)
+        f"Your practice folder is {root}." + f" {len(kept)} files were there already, and are untouched." * bool(kept)
     ]
     lines += ["Read lesson.md in it. Then go there and run: baselings watch"]
     new_console().print(plain("\n".join(lines)), soft_wrap=True)
@@ -43,16 +42,10 @@ def status(course: Course) -> None:
         return
     standings = folder.standings(folder.submission())
     console.print(
-        Text(course.title, "bold"),
-        progress_line(course, standings),
-        "",
-        what_next(folder, standings),
-        sep="\n",
+        Text(course.title, "bold"), progress_line(course, standings), "", what_next(folder, standings), sep="\n"
     )
     if next_exercise(standings):
-        console.print(
-            "\n`baselings watch` checks each save. `baselings hint` helps when you are stuck.", style="dim"
-        )
+        console.print("\n`baselings watch` checks each save. `baselings hint` helps when you are stuck.", style="dim")
 
 
 def show_list(course: Course) -> None:
@@ -96,14 +89,10 @@ def solution(course: Course, name: str, insist: bool) -> None:
     from rich.syntax import Syntax
 
     if not course.exercise(name).file:
-        raise UserError(
-            f"{name} has no solution of its own: it uses {', '.join(course.exercises[name].needs)}."
-        )
+        raise UserError(f"{name} has no solution of its own: it uses {', '.join(course.exercises[name].needs)}.")
     folder = Folder.around(Path(), course)
     if not insist and not (folder and folder.standings(folder.submission())[name].state == "passed"):
-        raise UserError(
-            f"Your {name} has not passed a check yet. Try `baselings hint {name}`, or add --insist."
-        )
+        raise UserError(f"Your {name} has not passed a check yet. Try `baselings hint {name}`, or add --insist.")
     code = without_markers(course.solution(name)).rstrip()
     new_console().print(Syntax(code, "python", theme="ansi_dark", background_color="default"), soft_wrap=True)
 
@@ -133,9 +122,7 @@ def listing(course: Course, standings: dict[str, Standing], width: int) -> Table
         table.add_column(justify=justify, overflow="fold")
     for name, exercise in course.exercises.items():
         standing = standings.get(name)
-        state = (
-            standing.mistake or _STATES.get(standing.state, standing.state) if standing else exercise.summary
-        )
+        state = standing.mistake or _STATES.get(standing.state, standing.state) if standing else exercise.summary
         score = points(standing.score if standing else 0, exercise.points)
         cells = mark(standing.state if standing else "not_attempted"), name, score
         table.add_row(*cells, Text(state if width >= 50 else "", "dim"))

@@ -60,9 +60,7 @@ class Folder:
     def entries(self) -> list[Entry]:
         """The learner's scripts and notebooks: not the zips they have handed in, nor a hunt's agent."""
         entries = [
-            x
-            for x in folder_entries(self.root)
-            if x.path.suffix.lower() in (".py", ".ipynb") and not x.is_folder
+            x for x in folder_entries(self.root) if x.path.suffix.lower() in (".py", ".ipynb") and not x.is_folder
         ]
         return [entry for entry in entries if not (self.root / entry.path.parent / HUNT_MARKER).exists()]
 

@@ -94,20 +94,13 @@ def agent_source(course: Course, bug: WrongAnswer | None) -> str:
 
 
 def _symptoms(answers: dict[str, Answer], reference: dict[str, Answer]) -> Table:
-    table = Table(
-        "", "this agent", "a healthy one", box=None, title=f"{_UPDATES} updates, the mean of {_SEEDS} runs"
-    )
+    table = Table("", "this agent", "a healthy one", box=None, title=f"{_UPDATES} updates, the mean of {_SEEDS} runs")
     ours, theirs = (_train(each) for each in (answers, reference))
     for label in ours:
-        most = (
-            cartpole.MAX_STEPS
-            if label == "Return"
-            else max(np.nan_to_num([ours[label], theirs[label]]).max(), 1e-9)
-        )
+        most = cartpole.MAX_STEPS if label == "Return" else max(np.nan_to_num([ours[label], theirs[label]]).max(), 1e-9)
         table.add_row(label, *(_sparkline(each[label], most) for each in (ours, theirs)))
     returns = (
-        each["rewards_to_go"](Case(rewards=[1] * 30, gamma=cartpole.GAMMA)).numbers()
-        for each in (answers, reference)
+        each["rewards_to_go"](Case(rewards=[1] * 30, gamma=cartpole.GAMMA)).numbers() for each in (answers, reference)
     )
     table.add_row("Mean target, 30 steps", *(f"{each.mean():.3g}" for each in returns))
     return table
@@ -124,11 +117,9 @@ def _train(answers: dict[str, Answer]) -> dict[str, np.ndarray]:
             returns = rewards_to_go(rollout)
             values = critic.learn(rollout.obs, returns)
             weights = weights_from(answers["actor_loss"], rollout.log_probs, values=values, returns=returns)
-            each = rollout.by_episode(weights)
+            size = np.linalg.norm(rollout.by_episode(weights).mean(axis=0))
             error = np.sqrt(np.mean(np.square(values - rollout.returns)))
-            log.append(
-                [rollout.lengths.mean(), np.linalg.norm(each.mean(0)), np.sqrt(each.var(0).sum()), error]
-            )
+            log.append([rollout.lengths.mean(), size, np.sqrt(rollout.variance(weights)), error])
             return weights
 
         return cartpole.Agent(weigh)
@@ -141,7 +132,5 @@ def _train(answers: dict[str, Answer]) -> dict[str, np.ndarray]:
 
 
 def _sparkline(curve: np.ndarray, most: float) -> str:
-    bars = "".join(
-        "▁▂▃▄▅▆▇█"[int(7.99 * min(1, value / most))] if np.isfinite(value) else "?" for value in curve
-    )
+    bars = "".join("▁▂▃▄▅▆▇█"[int(7.99 * min(1, value / most))] if np.isfinite(value) else "?" for value in curve)
     return f"{bars} {curve[0]:.0f} to {curve[-1]:.0f}"

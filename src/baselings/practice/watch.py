@@ -67,14 +67,10 @@ class _Watch:
     def _watch_files(self) -> None:
         # The folder is watched, not the files, so an editor may save by renaming.
         only_code = watchfiles.PythonFilter(extra_extensions=[".ipynb"])
-        for changes in watchfiles.watch(
-            self._folder.root, watch_filter=only_code, step=20, stop_event=self._stop
-        ):
+        for changes in watchfiles.watch(self._folder.root, watch_filter=only_code, step=20, stop_event=self._stop):
             paths = {Path(path) for _, path in changes}
             if saved := {
-                x
-                for x in paths
-                if not any(part.startswith(".") for part in x.relative_to(self._folder.root).parts)
+                x for x in paths if not any(part.startswith(".") for part in x.relative_to(self._folder.root).parts)
             }:
                 self._post(saved)
 
@@ -111,11 +107,7 @@ class _Watch:
     def _check(self, submission: Submission, event: Event) -> None:
         """The saved exercise first, then whatever else has changed with it."""
         everything = event == "c"
-        saved = [
-            name
-            for name in self._course.stubbed
-            if isinstance(event, set) and self._folder.file(name) in event
-        ]
+        saved = [name for name in self._course.stubbed if isinstance(event, set) and self._folder.file(name) in event]
         changed = [name for name, standing in self._standings.items() if standing.state == "unchecked"]
         names = list(self._standings) if everything else list(dict.fromkeys(saved + changed))
         names = names or [next_exercise(self._standings) or next(iter(self._standings))]
@@ -135,9 +127,7 @@ class _Watch:
                 lead = next((x for x in results if x.status in ("failed", "error")), results[0])
                 self._focus = lead.name if lead.status != "passed" else None
                 view = self._verdict(lead, submission)
-        self._show(
-            commands.listing(self._course, self._standings, self._console.width) if everything else view
-        )
+        self._show(commands.listing(self._course, self._standings, self._console.width) if everything else view)
 
     def _is_outdated(self) -> bool:
         return any(event not in ("h", "l") for event in list(self._events.queue))
@@ -149,15 +139,9 @@ class _Watch:
         notes = [terminal.plain(note, "yellow") for note in submission.notes([result.name])]
         if result.status in ("failed", "error"):
             return Group(heading, *terminal.explain(result, self._course, brief=True), *notes)
-        remark = result.message or (
-            "It passes." if self._grader.hidden_checks else "It passes. Hidden checks remain."
-        )
+        remark = result.message or ("It passes." if self._grader.hidden_checks else "It passes. Hidden checks remain.")
         return Group(
-            heading + terminal.plain(f"  {remark}"),
-            *notes,
-            "",
-            commands.what_next(self._folder, self._standings),
-            "",
+            heading + terminal.plain(f"  {remark}"), *notes, "", commands.what_next(self._folder, self._standings), ""
         )
 
     def _show(self, view: RenderableType, busy: str = "") -> None:

@@ -20,16 +20,8 @@ _TEMPLATES = PACKAGE / "release" / "templates"
 
 # The allowlists. Nothing else can reach a handout.
 _STUDENT_ENGINE = ["*.py", "report/templates/*.html", "report/templates/*.css"]
-_STUDENT_ENGINE += [
-    f"{part}/*.py" for part in ("grading", "lab", "practice", "report", "rl", "submission", "worker")
-]
-_STUDENT_KIT = [
-    "constraints.txt",
-    "docs/lesson.md",
-    "graders/pytest.ini",
-    "graders/conftest.py",
-    "graders/__init__.py",
-]
+_STUDENT_ENGINE += [f"{part}/*.py" for part in ("grading", "lab", "practice", "report", "rl", "submission", "worker")]
+_STUDENT_KIT = ["constraints.txt", "docs/lesson.md", "graders/pytest.ini", "graders/conftest.py", "graders/__init__.py"]
 _STUDENT_KIT += ["graders/mistakes/catalogue.toml", "graders/probes/*.py"]
 _STUDENT_KIT += ["graders/public/*.py", "graders/public/recorded.json"]
 
@@ -39,12 +31,8 @@ def release(course: Course, out: Path) -> list[Path]:
         raise UserError(f"{stale[0].name} is out of date. Run `baselings verify --update` first.")
     handout = handout_files(course)
     if found := sorted(set(leaks(handout, course))):
-        raise UserError(
-            f"Nothing was written, because the handout would give something away: {'; '.join(found)}."
-        )
-    write_atomically(
-        out / "handout.zip", _zipped({f"baselines/{name}": data for name, data in handout.items()})
-    )
+        raise UserError(f"Nothing was written, because the handout would give something away: {'; '.join(found)}.")
+    write_atomically(out / "handout.zip", _zipped({f"baselines/{name}": data for name, data in handout.items()}))
     write_atomically(out / "gradescope.zip", _zipped(_gradescope_files(course)))
     for name, data in _nbgrader_files(course).items():
         path = out / "nbgrader" / name
@@ -56,9 +44,7 @@ def release(course: Course, out: Path) -> list[Path]:
 
 
 def handout_files(course: Course) -> Files:
-    stubs = {
-        f"exercises/{course.exercises[name].file}": course.stub(name).encode() for name in course.stubbed
-    }
+    stubs = {f"exercises/{course.exercises[name].file}": course.stub(name).encode() for name in course.stubbed}
     tables = {key: value for key, value in course.tables().items() if key != "seed"}
     project = tomllib.loads((KIT / "pyproject.toml").read_text("utf-8"))
     del project["project"]["readme"]
@@ -84,9 +70,7 @@ def handout_files(course: Course) -> Files:
 def _gradescope_files(course: Course) -> Files:
     """The graders without the solutions, which grading never needs."""
     kit = _matching(KIT, [*_STUDENT_KIT, "graders/hidden/*.py"])
-    kit |= _matching(
-        PACKAGE, [*_STUDENT_ENGINE, "release/__init__.py", "release/gradescope.py"], "src/baselings/"
-    )
+    kit |= _matching(PACKAGE, [*_STUDENT_ENGINE, "release/__init__.py", "release/gradescope.py"], "src/baselings/")
     kit["graders/course.toml"] = tomli_w.dumps(course.tables()).encode()
     requirements = tomllib.loads((KIT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     return {
@@ -99,9 +83,7 @@ def _gradescope_files(course: Course) -> Files:
 def _nbgrader_files(course: Course) -> Files:
     return {
         "nbgrader_config.py": _template("nbgrader_config.txt"),
-        "baselings.toml": tomli_w.dumps(
-            course.tables()
-        ).encode(),  # outside source/, so students never get it
+        "baselings.toml": tomli_w.dumps(course.tables()).encode(),  # outside source/, so students never get it
         "source/baselines/baselines.ipynb": nbgrader_notebook(course),
     }
 
@@ -120,9 +102,6 @@ def _zipped(files: Files) -> bytes:
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():
             info = zipfile.ZipInfo(name)  # with a fixed date, so that the same course gives the same bytes
-            info.create_system, info.external_attr = (
-                3,
-                (0o100755 if data.startswith(b"#!") else 0o100644) << 16,
-            )
+            info.create_system, info.external_attr = (3, (0o100755 if data.startswith(b"#!") else 0o100644) << 16)
             archive.writestr(info, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -34,11 +34,7 @@ def run(root: Path, confine: bool) -> None:
     if not confine:
         if os.geteuid() != 0:
             return _write(
-                root,
-                course,
-                {},
-                {},
-                "The autograder needs Landlock, or to run as root. Tell your instructor.",
+                root, course, {}, {}, "The autograder needs Landlock, or to run as root. Tell your instructor."
             )
         root.chmod(0o700)
     try:
@@ -59,9 +55,7 @@ def run(root: Path, confine: bool) -> None:
                 sitting = Sitting(grader, bench, submission.programs)
                 for name in course.exercises:
                     results[name] = sitting.result(name)
-                    _write(
-                        root, course, full, public, "\n".join([*notes, "The score comes after publication."])
-                    )
+                    _write(root, course, full, public, "\n".join([*notes, "The score comes after publication."]))
     return None
 
 
@@ -75,8 +69,7 @@ def _write(
             name, "error", 0, exercise.points, message=_UNFINISHED if full else text
         )
         tests.append(
-            _test(name, result, course, "after_published")
-            | {"score": result.score, "max_score": result.max_score}
+            _test(name, result, course, "after_published") | {"score": result.score, "max_score": result.max_score}
         )
     score = round(sum(result.score for result in full.values()), 4)
     results = {
@@ -92,13 +85,7 @@ def _write(
 def _test(name: str, result: ExerciseResult, course: Course, visibility: str) -> dict[str, Any]:
     output = as_text(Group(*explain(result, course))) if result.status != "passed" else "Every check passes."
     status = "passed" if result.status == "passed" else "failed"
-    return {
-        "name": name,
-        "status": status,
-        "output": output,
-        "output_format": "text",
-        "visibility": visibility,
-    }
+    return {"name": name, "status": status, "output": output, "output_format": "text", "visibility": visibility}
 
 
 if __name__ == "__main__":

@@ -17,24 +17,14 @@ def leaks(files: dict[str, bytes], course: Course) -> Iterator[str]:
     secrets = dict(_secrets())
     for name, data in files.items():
         path = PurePosixPath(name)
-        if (
-            path.suffix not in _TEXT
-            or {"solutions", "hidden"} & set(path.parts)
-            or path.match("mistakes/*.py")
-        ):
+        if path.suffix not in _TEXT or {"solutions", "hidden"} & set(path.parts) or path.match("mistakes/*.py"):
             yield f"{name} is not a file for students"
         text = data.decode(errors="replace")
         squeezed = _squeeze(text)
-        yield from (
-            f"{name} holds part of {origin}" for origin in {secrets[x] for x in secrets if x in squeezed}
-        )
+        yield from (f"{name} holds part of {origin}" for origin in {secrets[x] for x in secrets if x in squeezed})
         # The engine and the recorded numbers were written before the seed was chosen.
         knows_course = path.suffix in (".toml", ".md", ".ipynb")
-        if (
-            knows_course
-            and abs(course.seed) >= _TELLING_SEED
-            and re.search(rf"(?<![\d.]){course.seed}(?!\d)", text)
-        ):
+        if knows_course and abs(course.seed) >= _TELLING_SEED and re.search(rf"(?<![\d.]){course.seed}(?!\d)", text):
             yield f"{name} holds the course's seed"
 
 

@@ -17,9 +17,7 @@ def student_notebook(course: Course) -> bytes:
         if course.exercises[name].file:
             yield _cell("code", name, _as_cell(course.stub(name)))
         yield _cell(
-            "code",
-            f"test_{name}",
-            f"baselings.check({name if course.exercises[name].file else json.dumps(name)})",
+            "code", f"test_{name}", f"baselings.check({name if course.exercises[name].file else json.dumps(name)})"
         )
 
     return _notebook(course, cells, _cell("code", "setup", "import baselings"))
@@ -60,12 +58,7 @@ def _as_cell(source: str) -> str:
 
 
 def _cell(kind: str, name: str, source: str, **nbgrader: Any) -> Cell:
-    cell: Cell = {
-        "cell_type": kind,
-        "id": name,
-        "metadata": {},
-        "source": source.strip().splitlines(keepends=True),
-    }
+    cell: Cell = {"cell_type": kind, "id": name, "metadata": {}, "source": source.strip().splitlines(keepends=True)}
     if nbgrader:
         defaults = {"schema_version": 3, "grade_id": name, "grade": False, "solution": False, "locked": False}
         cell["metadata"]["nbgrader"] = defaults | nbgrader

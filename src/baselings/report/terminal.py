@@ -22,9 +22,7 @@ def new_console(stderr: bool = False) -> Console:
 
 def as_text(content: RenderableType) -> str:
     text = io.StringIO()
-    Console(file=text, width=100, markup=False, emoji=False, color_system=None, force_jupyter=False).print(
-        content
-    )
+    Console(file=text, width=100, markup=False, emoji=False, color_system=None, force_jupyter=False).print(content)
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
@@ -43,9 +41,7 @@ def render(record: Record, course: Course) -> RenderableType:
             heading = Text.assemble("\n", (f"{MARKS[result.status]} {result.name}", "bold red"))
             parts += [heading, indented(Group(*explain(result, course)))]
     parts += [Text("\n") + plain(note, "yellow") for note in record.notes]
-    score = Text(
-        f"\nScore: {points(record.score, record.max_score)}", "bold green" if record.passed else "bold"
-    )
+    score = Text(f"\nScore: {points(record.score, record.max_score)}", "bold green" if record.passed else "bold")
     return Group(*parts, score + Text(f"  {closing_line(record)}", "not bold default"))
 
 
@@ -95,7 +91,5 @@ def _overview(record: Record) -> Table:
         table.add_column(justify=justify, overflow="fold")
     for result in record.exercises:
         remark = {"blocked": result.message, "not_attempted": "not attempted"}.get(result.status, "")
-        table.add_row(
-            mark(result.status), result.name, points(result.score, result.max_score), plain(remark, "dim")
-        )
+        table.add_row(mark(result.status), result.name, points(result.score, result.max_score), plain(remark, "dim"))
     return table

@@ -42,6 +42,10 @@ class Rollout:
         """Each episode's own estimate of the gradient, shape (episodes, 4)."""
         return np.add.reduceat(weights[:, None] * self.scores, np.cumsum(self.lengths) - self.lengths)
 
+    def variance(self, weights: np.ndarray) -> float:
+        """The sample variance of those estimates, summed over the parameters."""
+        return float(self.by_episode(weights).var(axis=0, ddof=1).sum())
+
 
 @dataclass
 class Adam:
@@ -109,10 +113,7 @@ def train_to_threshold(agent: Agent, episodes: int, budget: int, rng: np.random.
     """
     while len(agent.history) < budget:
         update([agent], episodes, rng)
-        if (
-            np.mean(agent.history[-episodes:]) >= 0.9 * THRESHOLD
-            and (score := _evaluate(agent, rng)) >= THRESHOLD
-        ):
+        if np.mean(agent.history[-episodes:]) >= 0.9 * THRESHOLD and (score := _evaluate(agent, rng)) >= THRESHOLD:
             return score
     return _evaluate(agent, rng)
 
@@ -126,14 +127,10 @@ def _environment(copies: int) -> gymnasium.vector.VectorEnv:
     return gymnasium.make_vec("CartPole-v1", copies, vectorization_mode="vector_entry_point")
 
 
-def _rollout(
-    agent: Agent, lengths: np.ndarray, obs: np.ndarray, actions: np.ndarray, fell: np.ndarray
-) -> Rollout:
+def _rollout(agent: Agent, lengths: np.ndarray, obs: np.ndarray, actions: np.ndarray, fell: np.ndarray) -> Rollout:
     episode, t = np.nonzero(np.arange(lengths.max()) < lengths[:, None])
     seen, taken, terminated = obs[t, episode], actions[t, episode], fell[t, episode]
     features, signs = seen * _FEATURE_SCALE, 2 * taken - 1
     log_probs = -np.logaddexp(0, -signs * (features @ agent.parameters))
     scores = (signs * -np.expm1(log_probs))[:, None] * features
-    return Rollout(
-        lengths, seen, obs[t + 1, episode], taken, log_probs, scores, terminated, t == MAX_STEPS - 1
-    )
+    return Rollout(lengths, seen, obs[t + 1, episode], taken, log_probs, scores, terminated, t == MAX_STEPS - 1)

@@ -114,9 +114,7 @@ def mdp(rewards: ArrayLike, transitions: ArrayLike, logits: ArrayLike, horizon: 
     task = Task(np.array(rewards, float), np.array(transitions, float), np.array(logits, float), horizon)
     states, actions = task.rewards.shape
     if task.logits.shape != (states, actions) or task.transitions.shape != (states, actions, states):
-        raise ValueError(
-            "rewards and logits must be (states, actions), and transitions (states, actions, states)"
-        )
+        raise ValueError("rewards and logits must be (states, actions), and transitions (states, actions, states)")
     if not np.allclose(task.transitions.sum(axis=2), 1):
         raise ValueError("each transitions[s][a] must sum to 1")
     return task
@@ -130,9 +128,7 @@ def analyse(task: Task, estimator: Callable[[Batch], ArrayLike], episodes: int =
 
 def summarise(task: Task, every: Sequence[Batch], weights: Sequence[ArrayLike]) -> Analysis:
     """The second half of `analyse`, for weights that were computed in one go."""
-    estimates = [
-        np.asarray(w, float) @ batch.scores / batch.episodes for batch, w in zip(every, weights, strict=True)
-    ]
+    estimates = [np.asarray(w, float) @ batch.scores / batch.episodes for batch, w in zip(every, weights, strict=True)]
     return Analysis(np.array(estimates), np.array([batch.probability for batch in every]), task.gradient)
 
 
@@ -140,9 +136,7 @@ def batches(task: Task, episodes: int) -> list[Batch]:
     """Every ordered batch that has a chance of occurring."""
     paths = list(itertools.islice(_paths(task, 0, task.horizon), MAX_BATCHES + 1))
     if episodes < 1 or episodes * math.log(len(paths)) > math.log(MAX_BATCHES):
-        raise ValueError(
-            f"a batch needs at least one episode, and at most {MAX_BATCHES:,} batches are enumerated"
-        )
+        raise ValueError(f"a batch needs at least one episode, and at most {MAX_BATCHES:,} batches are enumerated")
     return [_batch(task, chosen) for chosen in itertools.product(paths, repeat=episodes)]
 
 

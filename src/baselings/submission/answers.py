@@ -26,9 +26,7 @@ class Submission:
     def programs(self, name: str) -> list[Program]:
         """Every distinct real answer to `name`. Usually there is one; there is none for a stub."""
         if name in self.names and name not in self._programs:
-            homes = [
-                home for home in self._mentioning(name) if home.definition(name) or home.syntax_error(name)
-            ]
+            homes = [home for home in self._mentioning(name) if home.definition(name) or home.syntax_error(name)]
             best = min((self._rank(home, name) for home in homes), default=None)
             linked = [link(name, home, self._modules) for home in homes if self._rank(home, name) == best]
             self._programs[name] = list({program.digest: program for program in linked}.values())

@@ -12,15 +12,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 MAX_FOLDER_DEPTH = 30
-_CLUTTER = {
-    "__macosx",
-    "__pycache__",
-    "site-packages",
-    "dist-packages",
-    "node_modules",
-    "thumbs.db",
-    "desktop.ini",
-}
+_CLUTTER = {"__macosx", "__pycache__", "site-packages", "dist-packages", "node_modules", "thumbs.db", "desktop.ini"}
 # A folder that holds one of these is an environment or a copy of the kit. Its subfolders are not work.
 _MARKERS = {"pyvenv.cfg", "conda-meta", "baselings-kit.txt"}
 _WORK_FOLDER = "exercises"
@@ -73,18 +65,14 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
     members = sorted(((_parts(info), info) for info in archive.infolist()), key=lambda member: member[0])
     marked = {parts[: parts.index(marker)] for parts, _ in members for marker in _MARKERS.intersection(parts)}
     for parts, info in members:
-        beside_marker = (
-            parts[:end] in marked and parts[end] != _WORK_FOLDER for end in range(len(parts) - 1)
-        )
+        beside_marker = (parts[:end] in marked and parts[end] != _WORK_FOLDER for end in range(len(parts) - 1))
         if not parts or any(map(_is_clutter, parts)) or any(beside_marker):
             continue
         path = PurePosixPath(*parts)
         if stat.S_ISLNK(info.external_attr >> 16):
             yield Entry(path, refusal="is a link, which is never followed")
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            yield Entry(
-                path, refusal="is not compressed in the usual way (deflate)"
-            )  # the others have no size cap
+            yield Entry(path, refusal="is not compressed in the usual way (deflate)")  # the others have no size cap
         else:
             yield Entry(path, info.file_size, partial(_read_member, archive, info), info.is_dir())
 

@@ -73,9 +73,7 @@ class Module:
     def _indirect_setters(self) -> dict[str, list[Statement]]:
         setters: dict[str, list[Statement]] = {}
         for statement in self.statements:
-            called = [
-                item for name in statement.calls for item in self._binders.get(name, []) if item.defines
-            ]
+            called = [item for name in statement.calls for item in self._binders.get(name, []) if item.defines]
             for name in statement.changes.union(*(item.changes_when_called for item in called)):
                 setters.setdefault(name, []).append(statement)
         return setters

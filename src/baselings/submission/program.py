@@ -151,9 +151,7 @@ def _imports(statement: Statement) -> Iterator[tuple[str, str]]:
 
 
 def _words(statement: Statement) -> set[str]:
-    return statement.reads | {
-        node.attr for node in ast.walk(statement.node) if isinstance(node, ast.Attribute)
-    }
+    return statement.reads | {node.attr for node in ast.walk(statement.node) if isinstance(node, ast.Attribute)}
 
 
 class _AbsoluteImports(ast.NodeTransformer):

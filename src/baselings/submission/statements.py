@@ -147,14 +147,10 @@ def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
 def _broken(label: str, block: str, offset: int, error: Exception) -> Broken:
     lines = block.split("\n")
     line = min(getattr(error, "lineno", None) or 1, len(lines))
-    message = re.sub(
-        r"line (\d+)", lambda at: f"line {int(at[1]) + offset}", getattr(error, "msg", str(error))
-    )
+    message = re.sub(r"line (\d+)", lambda at: f"line {int(at[1]) + offset}", getattr(error, "msg", str(error)))
     names = re.findall(r"^(?:[ \t]*(?:def|class) +(\w+)|(\w+) *=)", block, re.MULTILINE)
     defines = frozenset(first or second for first, second in names)
-    return Broken(
-        label, line + offset, lines[line - 1].strip(), f"{type(error).__name__}: {message}", defines
-    )
+    return Broken(label, line + offset, lines[line - 1].strip(), f"{type(error).__name__}: {message}", defines)
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

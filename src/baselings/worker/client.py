@@ -119,9 +119,7 @@ class ProcessWorker:
         if threads > _MAX_THREADS:
             return Stopped(f"started more than {_MAX_THREADS} threads")
         with contextlib.suppress(OSError, RecursionError):  # files come and go while they are counted
-            sizes = [
-                path.lstat().st_size for path in itertools.islice(self._scratch.rglob("*"), _MAX_FILES + 1)
-            ]
+            sizes = [path.lstat().st_size for path in itertools.islice(self._scratch.rglob("*"), _MAX_FILES + 1)]
             if len(sizes) > _MAX_FILES or sum(sizes) > self._limits.disk_mb * 2**20:
                 return Stopped(f"wrote more than {self._limits.disk_mb} MB or {_MAX_FILES} files")
         return None

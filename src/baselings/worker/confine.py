@@ -11,8 +11,18 @@ from typing import Any
 from baselings.course import KIT, PACKAGE
 
 _MIN_LANDLOCK_ABI = 3  # Linux 6.2: the first that stops a readable file from being truncated
-_SYSTEM = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/usr/share/fonts", "/usr/share/zoneinfo",
-           "/etc/ld.so.cache", "/proc/cpuinfo", "/sys/devices/system/cpu", "/dev/urandom"]  # fmt: skip
+_SYSTEM = [
+    "/usr/lib",
+    "/usr/lib64",
+    "/lib",
+    "/lib64",
+    "/usr/share/fonts",
+    "/usr/share/zoneinfo",
+    "/etc/ld.so.cache",
+    "/proc/cpuinfo",
+    "/sys/devices/system/cpu",
+    "/dev/urandom",
+]
 
 # Enough to compute, import and use files. No sockets, signals to others, new processes, IPC or chmod.
 _CALLS = """
@@ -77,9 +87,7 @@ def _file_rules(private: list[Path]) -> Any:
     roots = {Path(path).resolve() for path in [*libraries, *_SYSTEM] if Path(path).exists()}
     # Another installed copy of the kit holds the same solutions.
     copies = [path for root in roots for path in root.glob("python*/*-packages/baselings")]
-    hidden = {
-        path.resolve() for path in [PACKAGE, *private, *copies, *(root / "baselings" for root in roots)]
-    }
+    hidden = {path.resolve() for path in [PACKAGE, *private, *copies, *(root / "baselings" for root in roots)]}
     hidden = {path for path in hidden | {KIT / "solutions", KIT / "graders"} if path.exists()}
 
     rules = Landlock(strict=False).add_path_rule("/dev/null", access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)

@@ -9,12 +9,14 @@ import torch
 _MAX_RESULT_SIZE = 2_000_000
 
 
-def observe(answer: Callable[..., Any], inputs: dict[str, Any], tracked: Collection[str]) -> dict[str, Any]:
+def observe(
+    answer: Callable[..., Any], inputs: dict[str, Any], tracked: Collection[str], as_leaves: bool
+) -> dict[str, Any]:
     """The result, its gradients by the `tracked` inputs, and any change made to an input."""
     tensors = {name: torch.tensor(value) for name, value in inputs.items() if isinstance(value, np.ndarray)}
     leaves = {name: tensors[name].requires_grad_() for name in tracked}
-    # Like a network's outputs, tracked inputs are not leaves of the graph.
-    tensors |= {name: leaf.clone() for name, leaf in leaves.items()}
+    if not as_leaves:  # like a network's outputs
+        tensors |= {name: leaf.clone() for name, leaf in leaves.items()}
     before = {name: (tensor.requires_grad, tensor.grad_fn) for name, tensor in tensors.items()}
 
     result = answer(*(inputs | tensors).values())
@@ -23,14 +25,15 @@ def observe(answer: Callable[..., Any], inputs: dict[str, Any], tracked: Collect
     ran_backward = any(leaf.grad is not None for leaf in leaves.values())
     is_tensor = isinstance(result, torch.Tensor)
     carries_gradient = is_tensor and result.requires_grad
+    upstream = 1.0 if ran_backward else 0.5  # callers scale a loss, and its gradient must follow
     if carries_gradient and leaves and not ran_backward:
-        (result.sum() if result.ndim else result).backward()
+        (upstream * (result.sum() if result.ndim else result)).backward()
     return {
         "kind": "tensor" if is_tensor else type(result).__name__,
         "dtype": str(result.dtype).removeprefix("torch.") if is_tensor else "",
         "value": _numbers(result),
         "carries_gradient": carries_gradient,
-        "gradients": {name: leaf.grad.numpy() for name, leaf in leaves.items() if leaf.grad is not None},
+        "gradients": {name: leaf.grad.numpy() / upstream for name, leaf in leaves.items() if leaf.grad is not None},
         "edited": edited,
         "ran_backward": ran_backward,
     }

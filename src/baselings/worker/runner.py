@@ -99,8 +99,8 @@ class Runner:
     def _finish(self, name: str, module: str) -> None:
         self._answers[name] = eval(compile(name, _PROBE_LABEL, "eval"), vars(self._modules[name][module]))
 
-    def _call(self, name: str, inputs: dict[str, Any], tracked: list[str]) -> dict[str, Any]:
-        return observe(self._answers[name], inputs, tracked)
+    def _call(self, name: str, inputs: dict[str, Any], tracked: list[str], as_leaves: bool) -> dict[str, Any]:
+        return observe(self._answers[name], inputs, tracked, as_leaves)
 
     def _probe(self, name: str, source: str, function: str, inputs: dict[str, Any]) -> Any:
         if source not in self._probes:
@@ -110,9 +110,7 @@ class Runner:
 
 def _describe(error: BaseException) -> dict[str, str]:
     frames = traceback.extract_tb(error.__traceback__)
-    own = [
-        x for x in frames if not x.filename.startswith(_NOT_STUDENTS) and "site-packages" not in x.filename
-    ]
+    own = [x for x in frames if not x.filename.startswith(_NOT_STUDENTS) and "site-packages" not in x.filename]
     missing = re.search(r"(?:name|has no attribute) '(\w+)'", text := _exception_text(error))
     return {
         "text": _tidy(text),

@@ -1,4 +1,4 @@
-"""Takes log(probability + 1e-12), which is wrong for very unlikely actions."""
+"""Takes log(probability + 1e-12), which makes no difference for actions as likely as the contract promises."""
 import torch
 def _step(optimizer, loss_fn):
     seen = []
