@@ -1,6 +1,7 @@
 """The proxy that hides the process border: to a grader, an answer is something to call."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -85,44 +86,58 @@ class Answer:
         self.dtype = "float32"
         self.stopped = False
         self._bench = bench
+        self._upcoming: Sequence[Case] = []
+        self._replies: dict[Case, Message] = {}
         self._loaded_on: Worker | None = None
         self._skipped_steps: dict[int, str] = {}
         self._causes: dict[str, dict[str, str]] = {}  # why each undefined name is undefined
 
     def __call__(self, case: Case, as_leaves: bool = False) -> Outcome:
-        return self.each([case], as_leaves)[0]
+        """Inputs with gradient come as a network's outputs would, unless `as_leaves`."""
+        if case in self._upcoming:
+            small, self._upcoming = [x for x in self._upcoming if x.size <= _SMALL_INPUT], []
+            self._replies = dict(zip(small, self._call(small), strict=True))
+        return self._outcome(case, self._replies.pop(case, None) or self._call([case], as_leaves)[0])
 
-    def each(self, cases: Sequence[Case], as_leaves: bool = False) -> list[Outcome]:
-        """Many calls for one crossing of the border. Inputs with gradient are not leaves, unless `as_leaves`."""
-        tracked = self.exercise.gradient_to + self.exercise.no_gradient_to
-        call = {"action": "call", "tracked": tracked, "as_leaves": as_leaves}
-        requests = [call | {"inputs": self._inputs(case)} for case in cases]
-        return [
-            Outcome(case, self.exercise, case.dtype or self.dtype, reply["printed"], **reply["result"])
-            for case, reply in zip(cases, self._ask(requests, cases), strict=True)
-        ]
+    def each(self, cases: Sequence[Case]) -> list[Outcome]:
+        """Many calls for one crossing of the border."""
+        return [self._outcome(case, reply) for case, reply in zip(cases, self._call(cases), strict=True)]
+
+    @contextmanager
+    def expecting(self, cases: Sequence[Case]) -> Iterator[None]:
+        """The first call on one of these cases makes the calls on all the small ones, for a single crossing."""
+        self._upcoming = cases
+        try:
+            yield
+        finally:
+            self._upcoming, self._replies = [], {}
 
     def probe(self, function: str, case: Case) -> Any:
         """Run `function(answer, **inputs)` from graders/probes/<exercise>.py inside the worker."""
         request = {"action": "probe", "source": _probes(self.exercise.name), "function": function}
-        return self._ask([request | {"inputs": self._inputs(case)}], [case])[0]["result"]
+        return self._result(case, self._ask(request, [case])[0])
 
-    def _inputs(self, case: Case) -> dict[str, Any]:
-        return case.cast(case.dtype or self.dtype)
+    def _call(self, cases: Sequence[Case], as_leaves: bool = False) -> list[Message]:
+        tracked = self.exercise.gradient_to + self.exercise.no_gradient_to
+        return self._ask({"action": "call", "tracked": tracked, "as_leaves": as_leaves}, cases)
 
-    def _ask(self, requests: list[Message], cases: Sequence[Case]) -> list[Message]:
+    def _outcome(self, case: Case, reply: Message) -> Outcome:
+        return Outcome(case, self.exercise, case.dtype or self.dtype, reply["printed"], **self._result(case, reply))
+
+    def _result(self, case: Case, reply: Message) -> Any:
+        if "raised" in reply:
+            raise self._raised(reply["raised"], input=repr(case), you_printed=reply["printed"])
+        return reply["result"]
+
+    def _ask(self, request: Message, cases: Sequence[Case]) -> list[Message]:
+        requests = [request | {"inputs": case.cast(case.dtype or self.dtype)} for case in cases]
         try:
             self._load()
-            replies = self._send(requests, small=max(case.size for case in cases) <= _SMALL_INPUT)
+            return self._send(requests, small=all(case.size <= _SMALL_INPUT for case in cases))
         except Stopped as stop:
             self.stopped = True
             hint = "Look for a loop that never ends." if stop.timed_out else ""
-            given = repr(cases[0]) if len(cases) == 1 else ""
-            raise Raised(f"Your code {stop}. {hint}", input=given) from None
-        for case, reply in zip(cases, replies, strict=True):
-            if "raised" in reply:
-                raise self._raised(reply["raised"], input=repr(case), you_printed=reply["printed"])
-        return replies
+            raise Raised(f"Your code {stop}. {hint}", input=repr(cases[0]) if len(cases) == 1 else "") from None
 
     def _send(self, requests: list[Message], small: bool = True) -> list[Message]:
         return self._bench.worker.request([each | {"name": self.exercise.name} for each in requests], small)

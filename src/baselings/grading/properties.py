@@ -31,13 +31,15 @@ def for_all(cases: SearchStrategy[Case], *, pinned: Sequence[Case] = (), draws: 
 
     def decorate(test: Property) -> Any:
         def check(answer: Answer, seed: int) -> None:
-            for case in pinned:
-                test(answer, case)
-            for case in drawn(cases, seed, draws):
-                try:
+            found = drawn(cases, seed, draws)
+            with answer.expecting([*pinned, *found]):
+                for case in pinned:
                     test(answer, case)
-                except Failure as failure:
-                    raise _shrink(test, answer, partial(_search, cases, seed, draws), case, failure) from None
+                for case in found:
+                    try:
+                        test(answer, case)
+                    except Failure as failure:
+                        raise _shrink(test, answer, partial(_search, cases, seed, draws), case, failure) from None
 
         check.__name__, check.__doc__ = test.__name__, test.__doc__
         check.__dict__["draw"] = lambda seed: drawn(cases, seed, draws)

@@ -33,7 +33,9 @@ class Recorded:
 
     def check(self, answer: Answer, cases: Sequence[Case], observe: Observer = result_and_gradient) -> None:
         """Fail unless the answer gives the stored numbers, naming the mistake that gives what it did."""
-        self.judge(group_key(answer, cases), cases, [observe(answer, case) for case in cases])
+        with answer.expecting(cases):
+            seen = [observe(answer, case) for case in cases]
+        self.judge(group_key(answer, cases), cases, seen)
 
     def judge(self, key: str, cases: Sequence[Case], seen: list[Seen]) -> None:
         group = self.groups[key]

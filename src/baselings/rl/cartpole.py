@@ -15,8 +15,9 @@ THRESHOLD = 475
 EVALUATION_EPISODES = 100
 MAX_STEPS = 500
 GAMMA = 0.99
-# Brings each observation to about the same size: position, velocity, angle, angular velocity.
-_FEATURE_SCALE = np.array([0.5, 1.0, 10.0, 2.0], dtype=np.float32)
+_WORTH_EVALUATING = 280  # a batch's mean return; the update after it often reaches the threshold
+# Gives each observation about the weight that balancing needs: position, velocity, angle, angular velocity.
+_FEATURE_SCALE = np.array([0.25, 0.7, 8.0, 1.5], dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Rollout:
 
 @dataclass
 class Adam:
-    rate: float = 0.3
+    rate: float = 0.6
     _steps: int = 0
     _mean: np.ndarray | float = 0.0
     _square: np.ndarray | float = 0.0
@@ -78,22 +79,8 @@ class Agent:
 
 def roll_out(agents: Sequence[Agent], episodes: int, rng: np.random.Generator) -> list[Rollout]:
     """`episodes` fresh episodes for each agent, with sampled actions, all in one vector environment."""
-    weights = np.repeat([agent.parameters * _FEATURE_SCALE for agent in agents], episodes, axis=0)
-    env = _environment(len(weights))
-    obs = np.empty((MAX_STEPS + 1, len(weights), 4), dtype=np.float32)
-    obs[0] = env.reset(seed=int(rng.integers(2**31)))[0]
-    noise = rng.logistic(size=(MAX_STEPS, len(weights)))
-    actions, fell = np.zeros(noise.shape, dtype=np.int64), np.zeros(noise.shape, dtype=bool)
-    ended = np.zeros(len(weights), dtype=bool)
-    for t in range(MAX_STEPS):
-        actions[t] = np.einsum("ij,ij->i", obs[t], weights) > noise[t]
-        obs[t + 1], _, fell[t], _, _ = env.step(actions[t])
-        ended |= fell[t]
-        if ended.all():
-            break
-    # The environment restarts a finished episode by itself. Only each column's first episode is kept.
-    lengths = np.where(ended, fell.argmax(axis=0) + 1, MAX_STEPS)
-    groups = (slice(start, start + episodes) for start in range(0, len(weights), episodes))
+    lengths, obs, actions, fell = _play(agents, episodes, rng)
+    groups = (slice(start, start + episodes) for start in range(0, len(lengths), episodes))
     return [
         _rollout(agent, lengths[own], obs[:, own], actions[:, own], fell[:, own])
         for agent, own in zip(agents, groups, strict=True)
@@ -113,13 +100,30 @@ def train_to_threshold(agent: Agent, episodes: int, budget: int, rng: np.random.
     """
     while len(agent.history) < budget:
         update([agent], episodes, rng)
-        if np.mean(agent.history[-episodes:]) >= 0.9 * THRESHOLD and (score := _evaluate(agent, rng)) >= THRESHOLD:
+        if np.mean(agent.history[-episodes:]) >= _WORTH_EVALUATING and (score := _evaluate(agent, rng)) >= THRESHOLD:
             return score
     return _evaluate(agent, rng)
 
 
 def _evaluate(agent: Agent, rng: np.random.Generator) -> float:
-    return float(roll_out([agent], EVALUATION_EPISODES, rng)[0].lengths.mean())
+    return float(_play([agent], EVALUATION_EPISODES, rng)[0].mean())
+
+
+def _play(agents: Sequence[Agent], episodes: int, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    """Each episode's length, then the observations, actions and falls, indexed [time, episode]."""
+    weights = np.repeat([agent.parameters * _FEATURE_SCALE for agent in agents], episodes, axis=0)
+    env = _environment(len(weights))
+    obs = np.empty((MAX_STEPS + 1, len(weights), 4), dtype=np.float32)
+    obs[0] = env.reset(seed=int(rng.integers(2**31)))[0]
+    noise = rng.logistic(size=(MAX_STEPS, len(weights)))
+    actions, fell = np.zeros(noise.shape, dtype=np.int64), np.zeros(noise.shape, dtype=bool)
+    for t in range(MAX_STEPS):
+        actions[t] = np.einsum("ij,ij->i", obs[t], weights) > noise[t]
+        obs[t + 1], _, fell[t], _, _ = env.step(actions[t])
+        if t % 16 == 15 and fell.any(axis=0).all():
+            break
+    # The environment restarts a finished episode by itself. Only each column's first episode counts.
+    return np.where(fell.any(axis=0), fell.argmax(axis=0) + 1, MAX_STEPS), obs, actions, fell
 
 
 @cache
