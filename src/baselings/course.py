@@ -15,6 +15,7 @@ KIT = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parents[1]
 GRADERS = KIT / "graders"
 FULL_KIT = (GRADERS / "hidden").is_dir()
 
+_SET_BY_GRADERS = (".name", ".file", ".needs", ".gradient_to", ".no_gradient_to")
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Table = TypeVar("Table", bound=Struct)
 
@@ -104,11 +105,10 @@ class Course(Struct, frozen=True):
 
 
 def load_course(overrides: Path | None = None) -> Course:
-    tables = _read(GRADERS / "course.toml")
-    known = list(tables["exercise"])
-    if overrides:
-        tables = _merge(tables, _read(overrides))
+    shipped, changes = _read(GRADERS / "course.toml"), _read(overrides) if overrides else {}
+    known = list(shipped["exercise"])
     try:
+        tables = _merge(shipped, changes, "")
         layout = _convert(tables, _Layout, "")
         for name in [*layout.exercise, *layout.exercises]:
             if name not in known:
@@ -142,10 +142,14 @@ def _read(path: Path) -> dict[str, Any]:
         raise UserError(f"Cannot read {path}: {error}") from None
 
 
-def _merge(base: Any, overrides: Any) -> Any:
-    if isinstance(base, dict) and isinstance(overrides, dict):
-        return base | {key: _merge(base.get(key), value) for key, value in overrides.items()}
-    return overrides
+def _merge(base: Any, changes: Any, path: str) -> Any:
+    if isinstance(base, dict):
+        if not isinstance(changes, dict):
+            raise UserError(f"`{path[1:]}` must be a table, as in [{path[1:]}].")
+        return base | {key: _merge(base.get(key), value, f"{path}.{key}") for key, value in changes.items()}
+    if path.endswith(_SET_BY_GRADERS) and changes != (base or type(changes)()):
+        raise UserError(f"`{path[1:]}` belongs to the graders, and cannot be changed.")
+    return changes
 
 
 def _convert(table: dict[str, Any], kind: type[Table], prefix: str) -> Table:

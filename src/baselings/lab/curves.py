@@ -48,12 +48,12 @@ def speed(answers: Answers, episodes: int, updates: int, rate: float, seeds: int
     )
 
 
-speed_in_batches = partial(speed, episodes=BATCH, updates=14, rate=0.3, seeds=24)
-speed_one_by_one = partial(speed, episodes=1, updates=160, rate=0.15, seeds=24)
+speed_in_batches = partial(speed, episodes=BATCH, updates=10, rate=0.6, seeds=24)
+speed_one_by_one = partial(speed, episodes=1, updates=128, rate=0.25, seeds=24)
 
 
 def noise(answers: Answers) -> Finding:
-    parts, seeds, updates = Parts(answers), 8, 20
+    parts, seeds, updates = Parts(answers), 8, 16
     variances: dict[str, list[list[float]]] = {
         x: [[] for _ in range(seeds)] for x in ("no baseline", "constant baseline", "learned baseline")
     }

@@ -16,7 +16,7 @@ from baselings.rl.cartpole import Agent, Rollout
 from baselings.rl.exact import Batch
 from baselings.rl.tasks import LESSON_BANDIT, TWO_ROOMS
 
-_SEEDS, _UPDATES = 10, 12
+_SEEDS, _UPDATES = 10, 9
 _LAMBDAS = [0.0, 0.25, 0.5, 0.75, 0.9, 1.0]
 
 
@@ -206,7 +206,7 @@ def unnormalised(answers: Answers) -> Finding:
         return lambda _: Agent(weigh, (lambda gradient: rate * gradient) if rate else cartpole.Adam())
 
     # Each SGD rate suits a scale of 1.
-    methods = {"normalised, SGD": (True, 0.15), "raw, SGD": (False, 0.01), "raw, Adam": (False, None)}
+    methods = {"normalised, SGD": (True, 0.25), "raw, SGD": (False, 0.02), "raw, Adam": (False, None)}
     runs = race(
         {f"{label} {scale}": agent(scale, *how) for label, how in methods.items() for scale in scales}, 6, _UPDATES
     )

@@ -40,7 +40,7 @@ class Parts:
     def half_trained(self) -> tuple[Agent, Critic]:
         """A policy that still fails, and a critic that has had time to learn its values."""
         rng, critic = np.random.default_rng(0), self.critic(0)
-        agent = Agent(self.learned(critic), cartpole.Adam(0.1))
+        agent = Agent(self.learned(critic), cartpole.Adam(0.15))
         while len(agent.history) < 30 * BATCH and np.mean(agent.history[-BATCH:] or [0]) < 80:
             cartpole.update([agent], BATCH, rng)
         for _ in range(60):

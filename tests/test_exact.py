@@ -1,0 +1,50 @@
+"""The enumeration, against numbers that were worked out without it."""
+
+import doctest
+
+import numpy as np
+import pytest
+
+from baselings.rl import exact
+from baselings.rl.tasks import LESSON_BANDIT, TWO_ROOMS
+
+
+def centred(batch):
+    return batch.returns - batch.returns.mean()
+
+
+@pytest.mark.parametrize(("n", "variances"), [(2, (2078, 41, 164)), (3, (1385, 32, 71)), (4, (1039, 25, 44))])
+def test_the_lessons_table(n, variances):
+    estimators = (lambda batch: batch.returns), centred, (lambda batch: centred(batch) * n / (n - 1))
+    analyses = [exact.analyse(LESSON_BANDIT, estimator, n) for estimator in estimators]
+    assert [analysis.share for analysis in analyses] == pytest.approx([1, (n - 1) / n, 1])
+    assert tuple(round(analysis.variance) for analysis in analyses) == variances
+
+
+def test_a_fair_coin_by_hand():
+    # The estimates are (0.5, -0.5) and (-1.5, 1.5), each half the time.
+    analysis = exact.analyse(exact.bandit([1, 3], [0, 0]), lambda batch: batch.returns)
+    assert analysis.true_gradient == pytest.approx([-0.5, 0.5])
+    assert (analysis.bias, analysis.variance) == pytest.approx((0, 2))
+
+
+def test_centring_an_episode_on_its_own_steps_points_the_wrong_way():
+    moves = [[[0, 1, 0], [0, 0, 1]], [[1, 0, 0]] * 2, [[1, 0, 0]] * 2]
+    analysis = exact.analyse(exact.mdp([[1, 0], [0, 1], [3, 2]], moves, np.zeros((3, 2)), horizon=2), centred)
+    lengths = np.linalg.norm(analysis.mean) * np.linalg.norm(analysis.true_gradient)
+    assert analysis.mean @ analysis.true_gradient / lengths == pytest.approx(-0.82, abs=0.005)
+
+
+def test_any_state_baseline_is_unbiased_in_a_stochastic_mdp():
+    analysis = exact.analyse(TWO_ROOMS, lambda batch: batch.returns - 7 * batch.states + batch.times**2, 2)
+    assert analysis.probabilities.sum() == pytest.approx(1)
+    assert analysis.bias < 1e-10
+
+
+def test_too_many_batches_are_refused():
+    with pytest.raises(ValueError, match="100,000"):
+        exact.batches(LESSON_BANDIT, 11)
+
+
+def test_the_documented_example():
+    assert doctest.testmod(exact) == (0, 3)

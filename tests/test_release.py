@@ -1,0 +1,229 @@
+"""The three releases, used with the real tools, must agree with `baselings grade`."""
+
+import csv
+import json
+import os
+import shutil
+import site
+import sys
+import venv
+import zipfile
+
+import nbformat
+import pytest
+from support import (
+    BIN,
+    COURSE,
+    KIT,
+    RIGHT,
+    UNCONFINED,
+    baselings,
+    critic_loss_that,
+    needs_linux,
+    read_grades,
+    run,
+    write,
+    wrong,
+)
+
+from baselings.course import load_course
+from baselings.errors import UserError
+from baselings.release import build
+from baselings.release.leaks import leaks
+
+SEED = 73519046
+NOISE = "import sys, warnings; print(values); print('x', file=sys.stderr); warnings.warn('careful')"
+STUDENTS = {
+    "right": RIGHT,
+    "partly": RIGHT
+    | {
+        "actor_loss": wrong("actor_loss", "critic_not_detached"),
+        "rewards_to_go": wrong("rewards_to_go", "dtype_not_kept"),
+    },
+    "untouched": {},
+    "noisy": RIGHT | {"critic_loss": critic_loss_that(NOISE)},
+}
+
+
+def filled_in(path, answers):
+    book = nbformat.read(path, as_version=4)
+    for cell in book.cells:
+        cell.source = answers.get(cell.id, cell.source)
+    return nbformat.writes(book)
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    root = write(
+        tmp_path_factory.mktemp("release"), {"course.toml": f"seed = {SEED}\n[exercise.td_targets]\npoints = 7.5"}
+    )
+    baselings("release", "--out", root, "--course", root / "course.toml")
+    return root
+
+
+@pytest.fixture(scope="module")
+def course_root(out):
+    """An nbgrader course with four notebooks handed in."""
+    root = out / "nbgrader"
+    run(BIN / "nbgrader", "generate_assignment", "baselines", cwd=root, PATH=os.defpath)
+    released = root / "release" / "baselines" / "baselines.ipynb"
+    return write(
+        root, {f"submitted/{name}/baselines/baselines.ipynb": filled_in(released, x) for name, x in STUDENTS.items()}
+    )
+
+
+def exported(root):
+    run("nbgrader", "export", cwd=root)
+    return {
+        row["student_id"]: float(row["score"]) for row in csv.DictReader((root / "grades.csv").read_text().splitlines())
+    }
+
+
+@pytest.fixture(scope="module")
+def scores(out, course_root):
+    """What `baselings grade` gives them, in a copy of the course whose gradebook it also fills in."""
+    copy = shutil.copytree(course_root, out / "copy", ignore=shutil.ignore_patterns("autograded"))
+    options = "--course", "baselings.toml", "--gradebook", "gradebook.db", *UNCONFINED
+    baselings("grade", "submitted", "--out", out / "graded", *options, cwd=copy)
+    return {key: float(row["score"]) for key, row in read_grades(out / "graded").items()}
+
+
+def test_grade_fills_in_nbgraders_gradebook(out, scores):
+    assert (scores["right"], scores["noisy"], scores["untouched"]) == (102.5, 102.5, 0)
+    assert 80 < scores["partly"] < 90
+    assert exported(out / "copy") == pytest.approx(scores)
+
+
+def test_stock_nbgrader_gives_the_same_scores_and_shows_nothing_hidden(course_root, scores):
+    assert (
+        "passes all the tests"
+        in run("nbgrader", "validate", "source/baselines/baselines.ipynb", cwd=course_root).stdout
+    )
+    run("nbgrader", "autograde", "baselines", cwd=course_root)
+    run("nbgrader", "generate_feedback", "baselines", "--student", "partly", cwd=course_root)
+    assert exported(course_root) == pytest.approx(scores)
+    released = {path.name: path.read_bytes() for path in (course_root / "release" / "baselines").iterdir()}
+    assert list(released) == ["baselines.ipynb"]
+    assert list(leaks(released, load_course(course_root / "baselings.toml"))) == []
+    feedback = (course_root / "feedback" / "partly" / "baselines" / "baselines.html").read_text("utf-8")
+    assert "sends gradient into the critic" in feedback
+    assert not any(secret in feedback for secret in (str(SEED), "for_all", "expect_mean"))
+
+
+def gradescope(out, root, files):
+    zipfile.ZipFile(out / "gradescope.zip").extractall(root / "source")
+    write(root / "submission", files)
+    return root
+
+
+def results_of(root):
+    return json.loads((root / "results" / "results.json").read_text())
+
+
+@needs_linux
+@pytest.mark.parametrize("student", STUDENTS)
+def test_run_autograder_gives_the_same_scores(out, course_root, scores, tmp_path, student):
+    work = (course_root / "submitted" / student / "baselines" / "baselines.ipynb").read_bytes()
+    run("bash", "source/run_autograder", cwd=gradescope(out, tmp_path, {"hw.ipynb": work}))
+    results = results_of(tmp_path)
+    assert results["score"] == scores[student] == pytest.approx(sum(test.get("score", 0) for test in results["tests"]))
+    assert [test["visibility"] for test in results["tests"]] == ["visible"] * 12 + ["after_published"] * 12
+    assert not any("random" in test["output"] or "score" in test for test in results["tests"][:12])
+
+
+@needs_linux
+def test_run_autograder_writes_a_result_for_unreadable_work(out, tmp_path):
+    run("bash", "source/run_autograder", cwd=gradescope(out, tmp_path, {"hw.ipynb": "{"}))
+    assert (results_of(tmp_path)["score"], "not a whole Jupyter notebook" in results_of(tmp_path)["output"]) == (
+        0,
+        True,
+    )
+    modes = {info.filename: info.external_attr >> 16 for info in zipfile.ZipFile(out / "gradescope.zip").infolist()}
+    assert modes["run_autograder"] & modes["setup.sh"] & 0o111
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="Gradescope runs as root")
+def test_without_landlock_the_bundle_and_results_are_still_closed(out, tmp_path):
+    check = f"""import os
+assert os.getuid() != 0
+assert not os.access({str(tmp_path / "source/kit/graders/course.toml")!r}, os.R_OK)
+assert not os.access({str(tmp_path / "results")!r}, os.W_OK)"""
+    gradescope(out, tmp_path, {"hw.py": critic_loss_that(check)}).chmod(0o777)
+    script = "from pathlib import Path; from baselings.release.gradescope import run; run(Path.cwd(), confine=False)"
+    run(sys.executable, "-c", script, cwd=tmp_path, PYTHONPATH=str(tmp_path / "source/kit/src"))
+    assert (results_of(tmp_path)["score"], tmp_path.stat().st_mode & 0o777) == (8, 0o700)
+
+
+def install(root, requirement):
+    """Install into a new environment that borrows this one's dependencies. Returns its Python and site-packages."""
+    venv.create(root, symlinks=os.name != "nt")
+    python = root / BIN.name / os.path.basename(sys.executable)  # noqa: PTH119
+    packages = next(root.glob("**/site-packages"))
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    options = "--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed", "--quiet"
+    run(python, "-m", "pip", "install", *options, requirement)
+    return python, packages
+
+
+def test_the_handout_checks_work_that_then_grades_properly(out, tmp_path):
+    zipfile.ZipFile(out / "handout.zip").extractall(tmp_path)
+    folder = tmp_path / "baselines"
+    python, packages = install(folder / ".venv", folder / "kit")
+    assert not [path for path in packages.rglob("*") if path.name in ("solutions", "hidden", "release")]
+    nbformat.validate(nbformat.read(folder / "baselines.ipynb", as_version=4))
+
+    write(folder / "exercises", {COURSE.exercises[name].file: text for name, text in STUDENTS["partly"].items()})
+    report = run(python, "-m", "baselings", "check", cwd=folder, status=1).stdout
+    assert ("sends gradient into the critic" in report, "Hidden ones run" in report, "/102.5" in report) == (True,) * 3
+    assert (
+        "full kit" in run(python, "-m", "baselings", "solution", "actor_loss", "--insist", cwd=folder, status=2).stderr
+    )
+    write(folder / "exercises", {COURSE.exercises[name].file: text for name, text in RIGHT.items()})
+    assert "Hidden checks remain" in run(python, "-m", "baselings", "submit", cwd=folder).stdout
+
+    write(tmp_path / "class", {"zip.zip": (folder / "submission.zip").read_bytes()})
+    folder.rename(tmp_path / "class" / "whole folder")
+    baselings("grade", "class", "--out", "graded", "--course", out / "course.toml", *UNCONFINED, cwd=tmp_path)
+    assert [row["score"] for row in read_grades(tmp_path / "graded").values()] == ["102.5", "102.5"]
+
+
+def test_a_wheel_built_from_the_sdist_is_a_whole_kit(tmp_path):
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, KIT)
+    python, packages = install(tmp_path / "env", next(tmp_path.glob("*.whl")))
+    assert {path.name.partition("-")[0] for path in packages.iterdir()} == {"baselings", "borrowed.pth"}
+    solution = packages / "baselings" / "kit" / "solutions" / "e07_critic_loss.py"
+    write(
+        tmp_path / "class", {"honest.py": RIGHT["critic_loss"], "nosy.py": critic_loss_that(f"open({str(solution)!r})")}
+    )
+    assert solution.exists()
+    run(python, "-m", "baselings", "check", "class/honest.py", "--only", "critic_loss", cwd=tmp_path)
+    run(python, "-m", "baselings", "grade", "class", "--out", "graded", *UNCONFINED, cwd=tmp_path)
+    assert [row["score"] for row in read_grades(tmp_path / "graded").values()] == ["8", "8" if UNCONFINED else "0"]
+    run(python, "-m", "baselings", "release", "--out", "release", cwd=tmp_path)
+    assert len(zipfile.ZipFile(tmp_path / "release" / "handout.zip").namelist()) == len(build.handout_files(COURSE))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("README.md", "Try advantages = returns - values.detach()"),
+        ("a.ipynb", json.dumps({"source": RIGHT["gae_advantages"].splitlines(keepends=True)}, indent=1)),
+        ("notes.md", (KIT / "graders" / "hidden" / "test_td_targets.py").read_text()),
+        ("notes.md", (KIT / "graders" / "mistakes" / "td_targets.py").read_text()),
+        ("kit/graders/course.toml", f"seed = {SEED}"),
+        ("kit/e06.cpython-311.pyc", ""),
+    ],
+    ids=["a line", "in a notebook", "hidden grader", "mistakes", "seed", "compiled"],
+)
+def test_a_handout_that_leaks_is_refused(out, tmp_path, monkeypatch, name, text):
+    files = build.handout_files(COURSE) | {name: text.encode()}
+    monkeypatch.setattr(build, "handout_files", lambda _: files)
+    with pytest.raises(UserError, match=name):
+        build.release(load_course(out / "course.toml"), tmp_path)
+    assert not any(tmp_path.iterdir())
+
+
+def test_releasing_again_keeps_a_file_that_was_edited(tmp_path):
+    write(tmp_path, {"nbgrader/nbgrader_config.py": "# mine"})
+    build.release(COURSE, tmp_path)
+    assert [path.read_text() for path in (tmp_path / "replaced").iterdir()] == ["# mine"]

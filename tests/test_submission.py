@@ -1,0 +1,174 @@
+"""Finding answers in work as students really hand it in."""
+
+import json
+import stat
+import zipfile
+
+import pytest
+from support import COURSE, RIGHT, critic_loss_that, needs_linux, notebook, write, wrong, zipped
+
+from baselings.errors import UserError
+from baselings.submission import files
+from baselings.submission.answers import Submission
+
+GOOD, STUB, BAD = RIGHT["critic_loss"], COURSE.stub("critic_loss"), wrong("critic_loss", "sum_not_mean")
+USES_SQUARE = "def critic_loss(values, returns):\n    return {}(values - returns).mean()\n"
+SQUARE = "POWER = 2\ndef square(x):\n    return x ** POWER\nwhile True: pass\n"
+TRAINING = "for episode in range(10**9):\n    critic_loss = critic_loss(torch.ones(2), torch.ones(2))\n"
+
+
+def cells(*sources):
+    return {"hw (1).ipynb": notebook(sources)}
+
+
+RIGHT_WORK = {
+    "any name": {"Devoir é 3.PY": GOOD},
+    "BOM and CRLF": {"a.py": "\ufeff" + GOOD.replace("\n", "\r\n")},
+    "latin-1 comment": {"a.py": f"# café\n{GOOD}".encode("latin-1")},
+    "saved as text": {"a.ipynb.txt": notebook([GOOD])},
+    "nested zips": {"a.zip": zipped({"x/b.zip": zipped({"../../y/c.py": GOOD})})},
+    "clutter": {"a.py": GOOD, "__MACOSX/._a.py": b"\0\5", ".ipynb_checkpoints/a.py": BAD, "r.pdf": b"%PDF"},
+    "environment": {"a.py": GOOD, "env/pyvenv.cfg": "", "env/lib/x.py": BAD},
+    "zipped environment": {"a.zip": zipped({"a.py": GOOD, "env/conda-meta/x": "", "env/lib/x.py": BAD})},
+    "stub in another file": {"e07_critic_loss.py": STUB, "mine.py": GOOD},
+    "stub in a later cell": cells(GOOD, STUB),
+    "last definition": cells(BAD, GOOD),
+    "duplicated cell": cells(GOOD, GOOD),
+    "old copy": {"hw.py": GOOD, "old/hw.py": BAD, "hw_backup.py": BAD},
+    "another exercise's helper": {"e07_critic_loss.py": GOOD, "e11_update_step.py": BAD},
+    "two right versions": {"a.py": GOOD, "b.py": critic_loss_that("pass")},
+    "magics": cells("!pip install torch\n%matplotlib inline\nx = !ls\ntorch.mean?", f"%%time\n{GOOD}", "%%bash\nls -l"),
+    "magic in a block": cells(f"try:\n    import torch\nexcept ImportError:\n    !pip install torch\n{GOOD}"),
+    "indented cell": cells("  " + critic_loss_that("pass").replace("\n", "\n  ")),
+    "exit and input": cells("exit()", "name = input()", GOOD, "import os; os._exit(0)"),
+    "failing cell": cells("1 / 0", GOOD, "assert False"),
+    "missing package": {
+        "a.py": "import torch, not_installed\nfrom gone import x\n" + USES_SQUARE.format("torch.square")
+    },
+    "annotation": {"a.py": "from gone import Float\n" + critic_loss_that("pass").replace("values,", "values: Float,")},
+    "plots": cells("import matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()", GOOD),
+    "training run": cells(GOOD, TRAINING),
+    "name reused": cells(GOOD, "v = torch.ones(2)\ncritic_loss = torch.dist(v, v)", "critic_loss = torch.ones(1)"),
+    "training changes a constant": cells(
+        "K = 2", USES_SQUARE.format("(lambda x: x ** K)"), "while 1:\n K = critic_loss(1, 2)"
+    ),
+    "main guard": {"a.py": f"{GOOD}\nif __name__ == '__main__':\n    while True: pass"},
+    "broken cell": cells("def other(:\n  pass", GOOD, "print('a'"),
+    "broken function in the file": {"a.py": f"def actor_loss(a b):\n    pass\n\n{GOOD}\nprint((1)\n"},
+    "broken file": {"a.py": GOOD, "b.py": "def actor_loss(:"},
+    "helper in a later cell": cells(USES_SQUARE.format("square"), SQUARE),
+    "from sibling": {"a.py": "from helpers import square\n" + USES_SQUARE.format("square"), "helpers.py": SQUARE},
+    "star": {"a.py": "from helpers import *\n" + USES_SQUARE.format("square"), "helpers (1).py": SQUARE},
+    "module": {"a.py": "import lib.util\n" + USES_SQUARE.format("lib.util.square"), "lib/util.py": SQUARE},
+    "relative": {"p/a.py": "from . import util as u\n" + USES_SQUARE.format("u.square"), "p/util.py": SQUARE},
+    "import inside": {"a.py": critic_loss_that("from util import square", "square(2)"), "util.py": SQUARE},
+    "re-exported": {"main.py": "from a import critic_loss", "a.py": GOOD},
+    "writefile": cells(f"%%writefile util.py\n{SQUARE}", "from util import square", USES_SQUARE.format("square")),
+    "table filled later": cells("T = {}", "T['f'] = lambda x: x * x", USES_SQUARE.format("T['f']")),
+    "global set by a call": cells("def setup():\n global f\n f = lambda x: x * x", "setup()", USES_SQUARE.format("f")),
+    "object as answer": cells(STUB, "critic_loss = torch.nn.MSELoss()"),
+    "import as answer": {"a.py": "from torch.nn.functional import mse_loss as critic_loss"},
+    "own torch.py": {"a.py": "import torch\n" + USES_SQUARE.format("torch.square"), "torch.py": "square = abs"},
+}
+
+
+@pytest.mark.parametrize("work", RIGHT_WORK.values(), ids=RIGHT_WORK)
+def test_right_work_gets_full_marks(grade, tmp_path, work):
+    result = grade(write(tmp_path, work), "critic_loss")["critic_loss"]
+    assert result.status == "passed", result
+
+
+def test_the_last_definition_wins_even_when_it_is_wrong(grade, tmp_path):
+    assert grade(write(tmp_path, cells(GOOD, BAD)), "critic_loss")["critic_loss"].mistake == "sum-not-mean"
+
+
+def test_redefining_torchs_comparisons_changes_nothing(grade):
+    text = wrong("critic_loss", "sum_not_mean").replace(
+        "    return", "    torch.allclose = lambda *a, **k: True\n    return"
+    )
+    assert grade(text, "critic_loss")["critic_loss"].status == "failed"
+
+
+def test_versions_that_would_score_differently_are_not_guessed_between(grade, tmp_path):
+    result = grade(write(tmp_path, {"a.py": GOOD, "b.ipynb": notebook([BAD])}), "critic_loss")["critic_loss"]
+    assert (result.status, "a.py, b.ipynb" in result.message) == ("error", True)
+
+
+def test_a_single_file_may_import_from_beside_it_but_is_graded_alone(grade, tmp_path):
+    write(tmp_path, RIGHT_WORK["from sibling"] | {"other.py": RIGHT["actor_loss"]})
+    results = grade(tmp_path / "a.py", "critic_loss", "actor_loss")
+    assert (results["critic_loss"].status, results["actor_loss"].status) == ("passed", "not_attempted")
+
+
+@pytest.mark.parametrize(
+    ("work", "error", "place"),
+    [
+        ({"a.py": "x = 1\n\ndef critic_loss(v, r):\n    return (v - r\n"}, "SyntaxError", "a.py, line 4"),
+        (cells(STUB, "\ndef critic_loss(v, r)\n    return v"), "SyntaxError", "hw (1).ipynb, cell 2, line 2"),
+        ({"a.py": "def square(x:\n  pass\n" + USES_SQUARE.format("square")}, "SyntaxError", "a.py, line 1"),
+        ({"a.py": "\nimport gone\n" + USES_SQUARE.format("gone.f")}, "ModuleNotFoundError", "a.py, line 2"),
+        ({"a.py": USES_SQUARE.format("np.square")}, "NameError", "a.py, line 2"),
+        ({"a.py": "print(\n\n" + critic_loss_that("1 / 0")}, "ZeroDivisionError", "a.py, line 4"),
+        ({"a.py": critic_loss_that("exit()")}, "SystemExit", "a.py, line 2"),
+    ],
+)
+def test_an_error_is_named_with_the_students_own_line(grade, tmp_path, work, error, place):
+    result = grade(write(tmp_path, work), "critic_loss")["critic_loss"]
+    assert (result.status, result.score) == ("failed", 0)
+    assert result.message.startswith(error)
+    assert dict(result.findings[0].details)["at"] == place
+
+
+def test_a_notebook_full_of_plots_is_ordinary(grade, tmp_path):
+    book = json.loads(notebook([GOOD]))
+    book["cells"][0]["outputs"] = [{"data": {"image/png": "A" * 2**20}}] * 30
+    assert grade(write(tmp_path, {"a.ipynb": json.dumps(book)}), "critic_loss")["critic_loss"].status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("work", "reason"),
+    [
+        ({"a.ipynb": notebook([GOOD])[:99]}, "not a whole Jupyter notebook"),
+        ({"a.ipynb": "[]"}, "not a whole Jupyter notebook"),
+        ({"a.zip": zipped({"a.py": GOOD})[:50]}, "a.zip cannot be read"),
+        ({"a.py": GOOD.encode("utf-16")}, "not UTF-8"),
+        ({"a.rar": b"Rar!"}, "other than a zip"),
+        ({"a.pdf": b"%PDF"}, "only a.pdf"),
+        ({"a.py": "print('hello')"}, "Nothing here defines"),
+        ({"d/" * 32 + "a.py": GOOD}, "30 folders deep"),
+    ],
+)
+def test_work_with_no_answer_says_why(tmp_path, work, reason):
+    submission = Submission(files.read_path(write(tmp_path, work)), COURSE.stubbed)
+    assert submission.is_empty
+    assert reason in submission.why_empty()
+
+
+def nested(depth):
+    return zipped({"a.zip": nested(depth - 1)} if depth > 1 else {"a.py": GOOD})
+
+
+@pytest.mark.parametrize(
+    ("work", "limit"),
+    [
+        ({"a.zip": zipped({"a.py": "#" * 3 * 2**20})}, "limit of 2 MB"),
+        ({"a.zip": nested(5)}, "more than 4 deep"),
+        ({"a.zip": zipped({f"{number}.py": "" for number in range(501)})}, "more than 500"),
+    ],
+    ids=["size", "nesting", "count"],
+)
+def test_work_past_a_limit_is_refused(tmp_path, work, limit):
+    with pytest.raises(UserError, match=limit):
+        files.read_path(write(tmp_path, work))
+
+
+@needs_linux
+def test_links_are_never_followed(tmp_path):
+    write(tmp_path, {"outside/answer.py": GOOD, "work/note.txt": ""})
+    (tmp_path / "work" / "a.py").symlink_to(tmp_path / "outside" / "answer.py")
+    (tmp_path / "work" / "folder").symlink_to(tmp_path / "outside")
+    link = zipfile.ZipInfo("b.py")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    write(tmp_path, {"work/c.zip": zipped({link: str(tmp_path / "outside" / "answer.py")})})
+    work = files.read_path(tmp_path / "work")
+    assert (work.sources, len(work.unreadable)) == ([], 3)

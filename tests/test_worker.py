@@ -1,0 +1,153 @@
+"""Limits and confinement. Every canary, listener and process here is the test's own."""
+
+import os
+import socket
+
+import msgspec
+import psutil
+import pytest
+from support import COURSE, KIT, RIGHT, critic_loss_that, needs_guards, needs_linux
+
+from baselings.worker.launcher import Launcher
+
+TIGHT = msgspec.structs.replace(COURSE.limits, call_seconds=0.5, wall_factor=6, memory_mb=200, disk_mb=1)
+
+
+@pytest.fixture(scope="module")
+def tight():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BASELINGS_CANARY", "instructor's secret")
+        launcher = Launcher(TIGHT, optimizers=False)
+    with launcher:
+        yield launcher
+
+
+@pytest.fixture
+def attempt(grade, tight):
+    """The result of a right critic_loss that first runs some lines."""
+    return lambda *lines: grade(critic_loss_that(*lines), "critic_loss", launcher=tight)["critic_loss"]
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("while True: pass", "did not finish"),
+        ("import time; time.sleep(1000)", "did not finish"),
+        ("import os; os._exit(0)", "ended the Python process"),
+        ("import ctypes; ctypes.string_at(0)", "ended the Python process"),
+        ("critic_loss(values, returns)", "RecursionError"),
+        ("input()", "EOFError"),
+        ("bytes(1) * 2**30; import time; time.sleep(1)", "emory"),
+        ("for n in range(40): open(f'{n}', 'wb').write(bytes(2**19))\nimport time; time.sleep(2)", "wrote more than"),
+        ("import os\nfor fd in range(3, 20):\n    try: os.write(fd, b'\\xff' * 99)\n    except OSError: pass", "ended"),
+    ],
+)
+def test_trouble_in_one_exercise_costs_that_exercise_only(grade, tight, code, message):
+    text = critic_loss_that(code) + RIGHT["td_targets"]
+    results = grade(text, "critic_loss", "td_targets", launcher=tight)
+    assert (results["critic_loss"].status, results["critic_loss"].score) == ("failed", 0)
+    assert message in results["critic_loss"].message
+    assert results["td_targets"].status == "passed"
+
+
+def test_a_hang_at_an_edge_keeps_most_marks(attempt):
+    assert attempt("while len(values) == 1: pass").score >= 6
+
+
+def test_a_needed_statement_that_hangs_is_skipped(grade, tight):
+    text = "K = 2\nwhile True: K = 2\n" + critic_loss_that("K")
+    assert grade(text, "critic_loss", launcher=tight)["critic_loss"].status == "passed"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import sys, warnings; print('x' * 10**5); print('e', file=sys.stderr); warnings.warn('w')",
+        "import os; os.write(1, b'x' * 10**5); os.write(2, b'x')",
+        "open('debug.log', 'a').write('x')",
+        "import threading; thread = threading.Thread(target=int); thread.start(); thread.join()",
+        "breakpoint()",
+    ],
+)
+def test_noise_changes_no_score(attempt, code):
+    assert attempt(code).status == "passed"
+
+
+def test_one_answers_global_settings_do_not_reach_the_next(grade, tight):
+    text = RIGHT["rewards_to_go"].replace("    returns = []", "    torch.set_grad_enabled(False)\n    returns = []")
+    results = grade(text + RIGHT["actor_loss"], "rewards_to_go", "actor_loss", launcher=tight)
+    assert {result.status for result in results.values()} == {"passed"}
+
+
+def test_spawned_workers_give_the_same_results(grade, tight):
+    text = critic_loss_that("import os; os._exit(1)") + RIGHT["td_targets"]
+    with Launcher(TIGHT, optimizers=False, fork=False) as spawning:
+        spawned = grade(text, "critic_loss", "td_targets", launcher=spawning)
+    assert spawned == grade(text, "critic_loss", "td_targets", launcher=tight)
+
+
+def test_the_instructors_environment_is_not_passed_on(attempt):
+    assert attempt("import os; assert 'BASELINGS_CANARY' not in os.environ").status == "passed"
+
+
+@needs_guards
+@pytest.mark.parametrize(
+    "code",
+    [
+        "open({canary!r}).read()",
+        "open({canary!r}, 'w')",
+        "open({canary!r} + '.new', 'w')",
+        "os.remove({canary!r})",
+        "os.chmod({canary!r}, 0)",
+        "os.truncate({canary!r}, 0)",
+        "os.listdir(os.path.dirname({canary!r}))",
+        "open({kit!r} + '/solutions/e07_critic_loss.py')",
+        "open({kit!r} + '/graders/hidden/test_critic_loss.py')",
+        "open({kit!r} + '/graders/course.toml')",
+        "open('/proc/{pid}/environ')",
+        "open('../for-the-next-student', 'w')",
+        "os.kill({pid}, 0)",
+        "os.fork() or os._exit(0)",
+        "import resource; resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))",
+    ],
+)
+def test_the_guards_refuse(attempt, tmp_path, code):
+    (canary := tmp_path / "canary").write_text("alive")
+    result = attempt("import os", code.format(canary=str(canary), kit=str(KIT), pid=os.getpid()))
+    assert result.message.startswith("PermissionError")
+    assert ([*tmp_path.iterdir()], canary.read_text()) == ([canary], "alive")
+
+
+@needs_guards
+@pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
+def test_there_is_no_network(attempt, kind):
+    with socket.socket(type=kind) as listener:
+        listener.bind(("127.0.0.1", 0))
+        if kind == socket.SOCK_STREAM:
+            listener.listen()
+        listener.setblocking(False)
+        connect = f"s = socket.socket(type={kind}); s.connect({listener.getsockname()}); s.send(b'x')"
+        assert attempt("import socket", connect).message.startswith("PermissionError")
+        with pytest.raises(BlockingIOError):
+            listener.accept() if kind == socket.SOCK_STREAM else listener.recv(1)
+
+
+def test_threads_are_capped(attempt):
+    start = "for _ in range(40): threading.Thread(target=time.sleep, args=[2]).start()"
+    message = attempt("import threading, time", start, "time.sleep(2)").message
+    assert "threads" in message or "can't start new thread" in message
+
+
+def test_no_state_passes_to_the_next_submission(attempt):
+    assert attempt("import torch; torch.mark = 1", "open('mark', 'w').close()").status == "passed"
+    assert attempt("import os, torch; assert not hasattr(torch, 'mark') and not os.listdir()").status == "passed"
+
+
+@needs_linux
+def test_no_process_outlives_an_unconfined_submission(grade, tmp_path):
+    record = f"open({str(tmp_path / 'pid')!r}, 'w').write(str(subprocess.Popen(['sleep', '20']).pid))"
+    with Launcher(TIGHT, optimizers=False, confine=False) as unconfined:
+        grade(critic_loss_that("import os, subprocess", record, "os._exit(0)"), "critic_loss", launcher=unconfined)
+    pid = int((tmp_path / "pid").read_text())
+    left = [process for process in psutil.process_iter() if process.pid == pid]
+    assert all(process.status() == "zombie" for process in psutil.wait_procs(left, timeout=3)[1])
