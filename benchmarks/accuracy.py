@@ -41,7 +41,8 @@ def main(folder: Path, seeds: int = 1, verbose: bool = False):
     for file in wrong if verbose else []:
         result = runs[0][file]
         print(
-            f"{file.parent.name}/{file.stem} {result.score / result.max_score:.0%} {result.mistake or 'NONE ' + result.message}"
+            f"{file.parent.name}/{file.stem} {result.score / result.max_score:.0%} "
+            f"{result.mistake or 'NONE ' + result.message}"
         )
     print(f"{len(files) - len(wrong)} right and {len(wrong)} wrong answers, {seeds} seed(s)")
     print(f"misjudged: {len(misjudged)} of {len(files) * seeds} gradings")

@@ -53,7 +53,7 @@ if __name__ == "__main__":
 
     demo = Path("build", "demo")
     shutil.rmtree(demo, ignore_errors=True)
-    write_class(demo / "submissions", 11)
+    write_class(demo / "submissions", 11, seed=3)
     (demo / "submissions" / "student-011.pdf").write_bytes(b"%PDF")
     # These submissions are the project's own, so they may run unconfined where there are no guards.
     grade_class(Options(demo / "submissions", demo / "graded", confine=not missing_guard()))

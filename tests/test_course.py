@@ -32,7 +32,8 @@ def test_the_docstrings_example_runs(name):
 
 
 def test_an_instructors_file_changes_only_what_it_names(tmp_path):
-    text = '\ufeffseed = 7\r\nexercises = ["actor_loss"]\r\n[exercise.actor_loss]\r\npoints = 2.5\r\n[limits]\r\ndisk_mb = 3'
+    text = '\ufeffseed = 7\r\nexercises = ["actor_loss"]\r\n'
+    text += "[exercise.actor_loss]\r\npoints = 2.5\r\n[limits]\r\ndisk_mb = 3"
     course = load_course(write(tmp_path, {"my course.toml": text}) / "my course.toml")
     assert (course.seed, list(course.exercises), course.points, course.limits.disk_mb) == (7, ["actor_loss"], 2.5, 3)
     assert course.limits.call_seconds == COURSE.limits.call_seconds

@@ -82,3 +82,8 @@ def test_a_sheet_with_no_assignment_gains_one(fill):
 def test_a_doubtful_sheet_is_refused_with_the_cause(fill, sheet, message):
     with pytest.raises(UserError, match=message):
         fill(sheet)
+
+
+def test_scores_that_could_not_be_scaled_are_said_to_be_so(fill):
+    filled, lines = fill("ID,Student,Baselines (1)\n11.0,A,\n")
+    assert (filled.splitlines()[1], "out of 100" in lines[0]) == (b"11.0,A,87.5", True)

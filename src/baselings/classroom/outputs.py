@@ -28,7 +28,7 @@ class Summary:
         self.attention = [student for student in students if student.status != "graded"]
         scores = [student.score or 0 for student in self.graded]
 
-        self.headline = f"{len(self.graded)} graded, {len(self.attention)} need attention."
+        self.headline = f"{len(self.graded)} graded, {len(self.attention)} needing attention."
         if late := sum(student.late for student in students):
             self.headline += f" {late} late."
         if scores:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,7 +42,7 @@ class Sheet:
             if "identifier" in self._titles or self._is_canvas
             else 0
         )
-        self._points_row = next((row for row in body if any("points possible" in _key(cell) for cell in row[:2])), None)
+        self._points_row = next((row for row in body if any("points possible" in _key(cell) for cell in row)), None)
         self._students = [row for row in body if row is not self._points_row and self._row_id(row)]
         self._column = self._canvas_column(column, body) if self._is_canvas else self._moodle_column(column)
         if repeated := [key for key, count in Counter(map(self._row_id, self._students)).items() if count > 1]:
@@ -81,6 +82,8 @@ class Sheet:
         ]
         lists = {"Not in the sheet": unmatched, "In the sheet, with no submission": absent}
         done = f'Filled in {filled} scores under "{self._header[self._column]}": {out / "gradebook.csv"}'
+        if self._is_canvas and not self._maximum(self._header):
+            done += f" The sheet has no Points Possible for it, so they are out of {number(self._course.points)}."
         return [done, *(f"{label}: {'; '.join(names)}" for label, names in lists.items() if names)]
 
     def _find_table(self, text: str, column: str | None) -> tuple[str, list[list[str]], int]:
@@ -103,7 +106,7 @@ class Sheet:
         )
 
     def _row_id(self, row: list[str]) -> str:
-        cell = _key(row[self._id])
+        cell = _key(row[self._id]).removesuffix(".0")  # as a spreadsheet may have saved it
         return cell if self._is_canvas else match[1] if (match := _MOODLE_IDENTIFIER.fullmatch(cell)) else ""
 
     def _moodle_column(self, column: str | None) -> int:
@@ -130,13 +133,15 @@ class Sheet:
         self._header.append(column or self._course.title)
         return len(self._header) - 1
 
+    def _maximum(self, row: list[str]) -> str:
+        if self._is_canvas:
+            return self._points_row[self._column].strip() if self._points_row else ""
+        after = self._titles.index("maximum grade") if "maximum grade" in self._titles else self._column + 1
+        return "".join(row[after : after + 1]).strip() or "nothing"
+
     def _scaled(self, row: list[str], share: float) -> str:
         """That share of the sheet's own maximum, with its own decimal mark."""
-        if self._is_canvas:
-            most = self._points_row[self._column].strip() if self._points_row else ""
-        else:
-            after = self._titles.index("maximum grade") if "maximum grade" in self._titles else self._column + 1
-            most = "".join(row[after : after + 1]).strip() or "nothing"
+        most = self._maximum(row)
         if most and not re.fullmatch(r"\d+([.,]\d\d?|\.0+)?", most):
             raise UserError(f'{self._path} gives the maximum grade as "{most}", which is not a plain number.')
         score = number(round(share * (float(most.replace(",", ".")) if most else self._course.points), 2))
@@ -148,4 +153,4 @@ def _is_canvas_header(titles: list[str]) -> bool:
 
 
 def _key(cell: str) -> str:
-    return " ".join(cell.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", cell).split()).casefold()

@@ -97,7 +97,7 @@ class Answer:
         if case in self._upcoming:
             small, self._upcoming = [x for x in self._upcoming if x.size <= _SMALL_INPUT], []
             self._replies = dict(zip(small, self._call(small), strict=True))
-        return self._outcome(case, self._replies.pop(case, None) or self._call([case], as_leaves)[0])
+        return self._outcome(case, self._replies.pop(case, {}) or self._call([case], as_leaves)[0])
 
     def each(self, cases: Sequence[Case]) -> list[Outcome]:
         """Many calls for one crossing of the border."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from unittest import mock
 
+import numpy as np
 import pytest
 
 from baselings.course import GRADERS
@@ -44,7 +45,8 @@ class Suite:
         """What the check raised, if anything."""
         check.item.config.stash[SUBJECT] = subject
         self._raised = None
-        check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=None)
+        with np.errstate(all="ignore"):  # a student's NaN is for the report, not for a warning
+            check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=None)
         return self._raised
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:

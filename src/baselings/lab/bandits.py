@@ -32,7 +32,9 @@ def cloud(answers: Answers) -> Finding:
     axes[0].add_patch(close_up)
     for ax, (label, analysis) in zip(axes, analyses.items(), strict=True):
         sizes = 2500 * analysis.probabilities + 2
-        ax.scatter(*analysis.estimates[:, ::2].T, s=sizes, color=STYLES[0][0], alpha=0.3, linewidths=0)
+        ax.scatter(
+            analysis.estimates[:, 0], analysis.estimates[:, 2], s=sizes, color=STYLES[0][0], alpha=0.3, linewidths=0
+        )
         ax.plot(x, y, "k+", markersize=15, label="true gradient")
         ax.plot(*analysis.mean[::2], "o", color=STYLES[1][0], markersize=6, label="mean estimate")
         ax.set_title(f"{label}\nbias {analysis.bias:.2f}, variance {analysis.variance:.1f}", fontsize=10)
@@ -72,8 +74,10 @@ def baseline_value(answers: Answers) -> Finding:
     )
     ax.axvline(best, color="grey", linewidth=1)
     reading = (
-        f"With rewards of 80, 100 and 60 and three episodes a batch, the variance falls from {variances[0]:.0f} with no "
-        f"baseline to {least:.0f} at {best:.1f}. The expected return, {LESSON_BANDIT.values[0, 0]:.1f}, is close to that. "
+        "With rewards of 80, 100 and 60 and three episodes a batch, the variance falls from "
+        f"{variances[0]:.0f} with no "
+        f"baseline to {least:.0f} at {best:.1f}. The expected return, {LESSON_BANDIT.values[0, 0]:.1f}, is "
+        "close to that. "
         f"Every constant is unbiased, but one above {2 * best:.0f} is noisier than none."
     )
     return Finding(figure, reading, {"baselines": baselines, "variances": variances, "best": best})

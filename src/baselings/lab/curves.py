@@ -32,7 +32,8 @@ def speed(answers: Answers, episodes: int, updates: int, rate: float, seeds: int
     ax.axhline(_GOAL, color="grey", linewidth=0.7)
     _, low, high = ratios["constant baseline"]
     verdict = "falls short of" if high < 2 else "exceeds" if low > 3 else "is consistent with"
-    reading = f"Over {seeds} seeds, with a four-parameter logistic policy and Adam at {rate} for all three, the mean number of episodes to a return of {_GOAL} was "
+    reading = f"Over {seeds} seeds, with a four-parameter logistic policy and Adam at {rate} for all three, "
+    reading += f"the mean number of episodes to a return of {_GOAL} was "
     reading += ", ".join(
         f"{needed[x].mean():.0f} with {'' if x == 'no baseline' else 'the '}{x} ({reached[x].sum()} got there)"
         for x in makers
@@ -83,8 +84,10 @@ def noise(answers: Answers) -> Finding:
     plain, *others = map(np.array, variances.values())
     constant, learned = (float(np.median(plain / other)) for other in others)
     reading = (
-        f"The same episodes are weighted in all three ways, along {seeds} runs. In the median batch, the constant baseline "
-        f"divides the variance by {constant:.1f} and the learned one by {learned:.1f}. With no baseline the variance grows "
+        f"The same episodes are weighted in all three ways, along {seeds} runs. In the median batch, the "
+        "constant baseline "
+        f"divides the variance by {constant:.1f} and the learned one by {learned:.1f}. With no baseline the "
+        "variance grows "
         f"{np.median(plain[:, -1] / plain[:, 0]):.0f}-fold as the episodes get longer."
     )
     return Finding(figure, reading, {"variances": variances})

@@ -88,8 +88,10 @@ def no_detach(answers: Answers) -> Finding:
         yscale="log",
     )
     reading += (
-        f" On the bandit with {sizes[-1]} steps a batch, the leak holds the critic at {settled[-1]:.0f} where the true value is "
-        f"{task.values[0, 0]:.0f}. The variance is then {variances['not detached'][-1] / variances['no baseline'][0]:.0f} times that of no baseline at all."
+        f" On the bandit with {sizes[-1]} steps a batch, the leak holds the critic at {settled[-1]:.0f} where "
+        "the true value is "
+        f"{task.values[0, 0]:.0f}. The variance is then "
+        f"{variances['not detached'][-1] / variances['no baseline'][0]:.0f} times that of no baseline at all."
     )
     return Finding(figure, reading, data | {"batch_sizes": sizes, "variances": variances})
 
@@ -128,7 +130,8 @@ def fast_critic(answers: Answers) -> Finding:
     )
     reading += (
         " A small network cannot memorise thousands of steps, but a table can memorise a short episode. In "
-        f"{task.describe()}, a perfect V(s) keeps {shares[0]:.0%} of the gradient, and one that has fitted the batch keeps {abs(shares[-1]):.0%}."
+        f"{task.describe()}, a perfect V(s) keeps {shares[0]:.0%} of the gradient, and one that has fitted "
+        f"the batch keeps {abs(shares[-1]):.0%}."
     )
     return Finding(figure, reading, data | {"memorised": memorised, "shares": shares})
 
@@ -155,8 +158,10 @@ def whole_return(answers: Answers) -> Finding:
     )
     lines(axes[3], _LAMBDAS, variances, title="Exact: the same MDP", **by_lambda)
     reading += (
-        f" With no baseline, a half-trained policy's G_0 has {measured['G_0'][0] / measured['reward-to-go'][0]:.1f} times "
-        f"the variance of reward-to-go, and {measured['G_0'][0] / measured['GAE'][4]:.0f} times that of GAE at lambda 0.9. "
+        " With no baseline, a half-trained policy's G_0 has "
+        f"{measured['G_0'][0] / measured['reward-to-go'][0]:.1f} times "
+        f"the variance of reward-to-go, and {measured['G_0'][0] / measured['GAE'][4]:.0f} times that of GAE "
+        "at lambda 0.9. "
         f"GAE's price shows with a poor critic: its exact bias goes from {biases[-1]:.2f} at lambda 1 to "
         f"{biases[0]:.2f} at lambda 0."
     )
@@ -224,8 +229,10 @@ def unnormalised(answers: Answers) -> Finding:
     )
     spans = {label: np.ptp(np.median(rows, axis=0)) for label, rows in means.items()}
     reading = (
-        f"As the rewards' scale changes a thousandfold, the mean return under plain SGD varies by {spans['raw, SGD']:.0f} with raw "
-        f"advantages, and by {spans['normalised, SGD']:.0f} with normalised ones. Under Adam it varies by {spans['raw, Adam']:.0f} with raw ones"
+        "As the rewards' scale changes a thousandfold, the mean return under plain SGD varies by "
+        f"{spans['raw, SGD']:.0f} with raw "
+        f"advantages, and by {spans['normalised, SGD']:.0f} with normalised ones. Under Adam it varies by "
+        f"{spans['raw, Adam']:.0f} with raw ones"
     )
     reading += (
         ": Adam rescales its steps, so there this mistake does little harm."
@@ -256,5 +263,6 @@ def _on_cartpole(ax: Axes, makers: dict[str, Callable[[int], Agent]]) -> tuple[s
         if low > 0.8
         else "which leaves it open whether it does harm here"
     )
-    reading = f"On CartPole the mistake earns {ratio:.0%} of the repair's mean return (95% interval {low:.0%} to {high:.0%}), {verdict}."
+    reading = f"On CartPole the mistake earns {ratio:.0%} of the repair's mean return "
+    reading += f"(95% interval {low:.0%} to {high:.0%}), {verdict}."
     return reading, {"episodes": counts, "returns": curves, "ratio": [ratio, low, high]}

@@ -127,7 +127,7 @@ def _train(answers: dict[str, Answer]) -> dict[str, np.ndarray]:
     agents = [agent(seed) for seed in range(_SEEDS)]
     for _ in range(_UPDATES):
         cartpole.update(agents, _EPISODES, rng)
-    curves = np.reshape(log, (_UPDATES, _SEEDS, -1)).mean(axis=1).T
+    curves = np.array(log).reshape(_UPDATES, _SEEDS, -1).mean(axis=1).T
     return dict(zip(("Return", "Gradient's size", "Gradient's noise", "Critic's error"), curves, strict=True))
 
 

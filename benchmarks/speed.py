@@ -1,0 +1,154 @@
+"""Time the kit beside its peers, through every interface. Name sections to run only those.
+
+python benchmarks/speed.py [class] [scale] [cartpole] [watch] [commands] [other]
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+import msgspec
+from measure import ROOT, seconds, seconds_and_megabytes
+from peers import autograde_seconds, usual_cartpole_seconds, write_plain_course
+from sample_class import notebook, students, write_class
+
+from baselings.authoring.wrong_answers import wrong_answers
+from baselings.course import load_course
+from baselings.grading.fixtures import Subject
+from baselings.grading.grader import Bench, Grader, Sitting
+from baselings.submission.answers import Submission
+from baselings.worker.launcher import Launcher
+
+COURSE = load_course()
+RIGHT = {name: COURSE.solution(name) for name in COURSE.stubbed}
+LOOPING = RIGHT | {"critic_loss": "def critic_loss(values, returns):\n    while True:\n        pass"}
+
+
+def row(what, ours, peer="", theirs=None):
+    beside = f"  {peer}: {theirs:.2f} s, ratio {theirs / ours:.1f}" if theirs else ""
+    print(f"{what}: {ours:.2f} s{beside}", flush=True)
+
+
+def grade(folder):
+    return "baselings", "grade", folder, "--out", f"{folder}-graded", "--jobs", "2"
+
+
+def import_torch():
+    return seconds("python", "-c", "import torch", repeats=7)
+
+
+def time_class(work):
+    write_class(work / "class", 40, seed=1)
+    total, memory = seconds_and_megabytes(*grade(work / "class"))
+    plain = autograde_seconds(write_plain_course(work / "plain"), students(40, seed=1))
+    row(f"grade, a student of 40 (peak {memory:.0f} MB)", total / 40, "nbgrader, five asserts", plain / 40)
+    seconds("baselings", "release", "--out", work)
+    row("the same", total / 40, "nbgrader, our notebook", autograde_seconds(work / "nbgrader", students(10, 1)) / 10)
+
+    (work / "loop").mkdir()
+    (work / "loop" / "s.py").write_text("\n".join(LOOPING.values()))
+    theirs = autograde_seconds(write_plain_course(work / "plain-loop"), [LOOPING])
+    row("a class of one, with an endless loop", seconds(*grade(work / "loop")), "nbgrader", theirs)
+
+
+def time_scale(work):
+    write_class(work / "400", 400, seed=2)
+    total, memory = seconds_and_megabytes(*grade(work / "400"))
+    row(f"grade, a student of 400 (peak {memory:.0f} MB)", total / 400)
+    write_class(work / "300", 300, seed=3)
+    first = seconds(*grade(work / "300"))
+    (work / "300" / "student-001.py").write_text("\n".join(RIGHT.values()))
+    row("grade again, one of 300 changed", seconds(*grade(work / "300")), "the first run", first)
+
+
+def time_cartpole(_):
+    times = {}
+    with Launcher(COURSE.limits) as launcher:
+        grader, bench = Grader(COURSE), Bench.of(launcher)
+        sitting = Sitting(grader, bench, Submission.of_text("\n".join(RIGHT.values()), COURSE.stubbed).programs)
+        sitting.result("cartpole")
+        for seed in range(15):
+            subject = Subject(msgspec.structs.replace(COURSE, seed=seed), sitting.answers, grader.recorded)
+            for name, check in grader.suite("cartpole").checks["cartpole"].items():
+                start = time.perf_counter()
+                assert grader.suite("cartpole").run(check, subject) is None
+                times.setdefault(name, []).append(time.perf_counter() - start)
+        bench.close()
+    usual = statistics.median(usual_cartpole_seconds(seed) for seed in range(3))
+    for name, each in times.items():
+        row(f"CartPole to 475, {name}", statistics.median(each), "the usual loop", usual)
+
+
+def time_watch(work):
+    seconds("baselings", "init", work)
+    screen, terminal = os.openpty()
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+    process = subprocess.Popen(["baselings", "watch"], cwd=work, env=os.environ | {"TERM": "xterm"}, **streams)
+
+    def wait_for(text):
+        shown = b""
+        while text.encode() not in shown:
+            shown += os.read(screen, 2**16)
+
+    wait_for("q quit")
+    times = {}
+    for name in COURSE.stubbed:
+        failing = [wrong.source() for wrong in wrong_answers(name) if wrong.id != "also-right"][:3]
+        for kind, text in [*(("failing", x) for x in failing), *(("passing", RIGHT[name] + "#" * n) for n in range(3))]:
+            time.sleep(0.2)
+            start = time.perf_counter()
+            (work / "exercises" / COURSE.exercises[name].file).write_text(text)
+            wait_for(f"Checking {name}")
+            wait_for(f"/{COURSE.exercises[name].points:g}\x1b[0m")
+            times.setdefault((name, kind), []).append(time.perf_counter() - start)
+            os.write(screen, b"l")  # answered once everything else has been rechecked
+            wait_for("leave_one_out_advantages  ")
+    os.write(screen, b"q")
+    process.wait()
+    medians, torch = {key: statistics.median(each) for key, each in times.items()}, import_torch()
+    slowest = max(medians, key=medians.get)
+    row("watch, save to verdict, the median exercise", statistics.median(medians.values()), "import torch", torch)
+    row(f"watch, the slowest {slowest}", medians[slowest], "import torch", torch)
+
+
+def time_commands(work):
+    seconds("baselings", "init", work)
+    for name, text in RIGHT.items():
+        (work / "exercises" / COURSE.exercises[name].file).write_text(text)
+    torch = import_torch()
+    checks = [("check", "--only", name) for name in ("actor_loss", "ValueNet", "gae_advantages")]
+    for command in [*checks, ("check",), ("--help",), ("list",), ("hint", "actor_loss")]:
+        row(" ".join(command), seconds("baselings", *command, cwd=work, repeats=5), "import torch", torch)
+
+
+def time_other(work):
+    row("release", seconds("baselings", "release", "--out", work))
+    row("lab", seconds("baselings", "lab", ROOT / "solutions", "--out", work / "lab"))
+    book = json.loads(notebook(RIGHT.values()))
+    book["cells"][0]["outputs"] = [{"output_type": "display_data", "data": {"image/png": "A" * 2**18}}] * 120
+    (work / "submission").mkdir()
+    (work / "submission" / "big.ipynb").write_text(json.dumps(book))
+    row("check, a 30 MB notebook", seconds("baselings", "check", work / "submission", repeats=3))
+    zipfile.ZipFile(work / "gradescope.zip").extractall(work / "source")
+    total, memory = seconds_and_megabytes("bash", "source/run_autograder", cwd=work)
+    row(f"run_autograder on it (peak {memory:.0f} MB)", total)
+
+    import baselings
+
+    exec(RIGHT["actor_loss"], namespace := {})
+    for call in ("first", "second"):
+        start = time.perf_counter()
+        baselings.check(namespace["actor_loss"])._repr_html_()
+        row(f"baselings.check(actor_loss), the {call} call", time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    for section in sys.argv[1:] or ["class", "scale", "cartpole", "watch", "commands", "other"]:
+        with tempfile.TemporaryDirectory() as folder:
+            globals()[f"time_{section}"](Path(folder))
