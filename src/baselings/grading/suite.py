@@ -32,6 +32,7 @@ class Suite:
     def __init__(self, exercises: Iterable[str], folders: Iterable[str] = ("public", "hidden")) -> None:
         self.checks: dict[str, dict[str, Check]] = {name: {} for name in exercises}
         self._problem = ""
+        self._last: pytest.Item | None = None
         self._raised: BaseException | None = None
         files = [GRADERS / folder / f"test_{name}.py" for folder in folders for name in self.checks]
         options = ["-c", str(GRADERS / "pytest.ini"), "--collect-only", "--assert=plain", "--disable-plugin-autoload"]
@@ -45,8 +46,12 @@ class Suite:
         """What the check raised, if anything."""
         check.item.config.stash[SUBJECT] = subject
         self._raised = None
+        # Teardown stops at the item's parent until the next item is known, so packages are not set up again and again.
+        if self._last:
+            self._last.ihook.pytest_runtest_teardown(item=self._last, nextitem=check.item.parent)
+        self._last = check.item
         with np.errstate(all="ignore"):  # a student's NaN is for the report, not for a warning
-            check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=None)
+            check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=check.item.parent)
         return self._raised
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:

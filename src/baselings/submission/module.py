@@ -102,5 +102,5 @@ def _may_be_callable(statement: Statement) -> bool:
 
 
 def _reexports(statement: Statement, name: str) -> bool:
-    aliases = [node for node in ast.walk(statement.node) if isinstance(node, ast.alias)]
+    aliases = (node for node in ast.walk(statement.node) if isinstance(node, ast.alias))
     return name in statement.imports and any(alias.name == name for alias in aliases)
