@@ -23,6 +23,7 @@ CLASS = {
     "loop_5_105_hw.py": RIGHT["actor_loss"] + critic_loss_that("while True: pass"),
     "stubs_6_106_hw.py": COURSE.stub("actor_loss"),
     "pdf_7_107_hw.pdf": b"%PDF",
+    "pdf_7_113_stub.py": COURSE.stub("actor_loss"),
     "torn_8_108_hw.ipynb": notebook([BOTH])[:200],
     "torn_8_109_part.py": RIGHT["actor_loss"],
     "twice_9_110_a.py": BOTH,

@@ -28,7 +28,7 @@ lines"
 def fill(tmp_path):
     def fill(data, layout="Canvas", column=None, results=RESULTS):
         (tmp_path / "in.csv").write_bytes(data.encode() if isinstance(data, str) else data)
-        lines = Sheet(tmp_path / "in.csv", column, COURSE).fill(results, layout, tmp_path)
+        lines = Sheet(tmp_path / "in.csv", column, COURSE, layout).fill(results, tmp_path)
         return (tmp_path / "gradebook.csv").read_bytes(), lines
 
     return fill
@@ -72,9 +72,11 @@ def test_a_sheet_with_no_assignment_gains_one(fill):
 @pytest.mark.parametrize(
     ("sheet", "message"),
     [
-        (CANVAS.replace("Baselines", "HW"), r"--column.*Quiz \(7\); HW \(5521\)"),
+        (CANVAS.replace("Baselines", "Baseline survey"), r"--column.*Quiz \(7\); Baseline survey \(5521\)"),
+        (CANVAS.replace("5,10", "5,0.00"), "above 0"),
+        (MOODLE, "not a Canvas sheet"),
         (CANVAS.replace(",14,", ",11,"), "more than one row for the id 11"),
-        (MOODLE.replace("20.00", "Pass/Fail"), "Pass/Fail"),
+        (CANVAS.replace("5,10", "5,Pass/Fail"), "Pass/Fail"),
         ("name,mark\n", "neither Canvas's"),
         (CANVAS.encode("utf-16"), "UTF-8"),
     ],

@@ -68,6 +68,23 @@ RIGHT_WORK = {
     "global set by a call": cells("def setup():\n global f\n f = lambda x: x * x", "setup()", USES_SQUARE.format("f")),
     "object as answer": cells(STUB, "critic_loss = torch.nn.MSELoss()"),
     "import as answer": {"a.py": "from torch.nn.functional import mse_loss as critic_loss"},
+    "no extension": {"e07_critic_loss.py": STUB, "Copy of baselines": notebook([GOOD])},
+    "pasted into a text file": {"answer.txt": GOOD, "requirements.txt": "torch"},
+    "environment at the top": {"pyvenv.cfg": "", "lib/x.py": BAD, "src/hw.py": GOOD},
+    "loop reuses a name": cells("P = 2", USES_SQUARE.format("(lambda x: x ** P)"), "for P in [1, 3]: pass"),
+    "import's name reused": cells("import torch as F", USES_SQUARE.format("F.square"), "F = F.eye(2)"),
+    "helper's name reused": cells("import torch", SQUARE, USES_SQUARE.format("square"), "square = torch.ones(2)"),
+    "built-in's name reused": cells(critic_loss_that("sum([1])"), "sum = 0"),
+    "run magic": {"a.ipynb": notebook(["%run util.py", USES_SQUARE.format("square")]), "util.py": SQUARE},
+    "writefile appends": cells('%%writefile "a.py"\nK = 1', "%%writefile -a a.py\n" + critic_loss_that("K")),
+    "display": cells(critic_loss_that("display(values)")),
+    "object by another name": cells(BAD, "mse = torch.nn.MSELoss()\ncritic_loss = mse"),
+    "set in the main block": {"a.py": critic_loss_that("K") + "if __name__ == '__main__':\n  K = 1\n  while 1: pass"},
+    "optional imports": cells(
+        "try:\n import gone\n import torch\nexcept ImportError: pass", USES_SQUARE.format("torch.square")
+    ),
+    "a remainder is no magic": cells("%matplotlib inline\n" + critic_loss_that("(5", "%len(values))")),
+    "broken use elsewhere": {"a.py": GOOD, "b.py": "critic_loss = critic_loss(a, b\nclass A:\n  def critic_loss(:"},
     "own torch.py": {"a.py": "import torch\n" + USES_SQUARE.format("torch.square"), "torch.py": "square = abs"},
 }
 
@@ -76,6 +93,24 @@ RIGHT_WORK = {
 def test_right_work_gets_full_marks(grade, tmp_path, work):
     result = grade(write(tmp_path, work), "critic_loss")["critic_loss"]
     assert result.status == "passed", result
+
+
+IMPORTER = "from e07_critic_loss import critic_loss\ndef td_targets(*_):\n    raise ValueError(critic_loss.__doc__)"
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        {"e07_critic_loss.py": STUB, "a.py": IMPORTER, "b.ipynb": notebook([BAD])},
+        {"e07_critic_loss.py": STUB, "a.ipynb": notebook([BAD, IMPORTER])},
+        {"e07_critic_loss.py": STUB, "e07_critic_loss (1).py": BAD, "a.py": IMPORTER},
+        {"Copy of e07_critic_loss.py": BAD, "a.py": IMPORTER},
+    ],
+)
+def test_an_import_finds_the_real_answer_past_a_stub_or_a_renamed_file(grade, tmp_path, work):
+    results = grade(write(tmp_path, work), "td_targets", "critic_loss")
+    assert results["td_targets"].findings[0].headline == "ValueError: None"  # the stub has a docstring
+    assert results["critic_loss"].mistake == "sum-not-mean"
 
 
 def test_the_last_definition_wins_even_when_it_is_wrong(grade, tmp_path):
@@ -90,7 +125,7 @@ def test_redefining_torchs_comparisons_changes_nothing(grade):
 
 
 def test_versions_that_would_score_differently_are_not_guessed_between(grade, tmp_path):
-    result = grade(write(tmp_path, {"a.py": GOOD, "b.ipynb": notebook([BAD])}), "critic_loss")["critic_loss"]
+    result = grade(write(tmp_path, {"a_old_a.py": GOOD, "b.ipynb": notebook([BAD])}), "critic_loss")["critic_loss"]
     assert (result.status, "a.py, b.ipynb" in result.message) == ("error", True)
 
 
@@ -107,6 +142,7 @@ def test_a_single_file_may_import_from_beside_it_but_is_graded_alone(grade, tmp_
         (cells(STUB, "\ndef critic_loss(v, r)\n    return v"), "SyntaxError", "hw (1).ipynb, cell 2, line 2"),
         ({"a.py": "def square(x:\n  pass\n" + USES_SQUARE.format("square")}, "SyntaxError", "a.py, line 1"),
         ({"a.py": "\nimport gone\n" + USES_SQUARE.format("gone.f")}, "ModuleNotFoundError", "a.py, line 2"),
+        ({"a.py": "from gone import *\n" + USES_SQUARE.format("f")}, "ModuleNotFoundError", "a.py, line 1"),
         ({"a.py": USES_SQUARE.format("np.square")}, "NameError", "a.py, line 2"),
         ({"a.py": "print(\n\n" + critic_loss_that("1 / 0")}, "ZeroDivisionError", "a.py, line 4"),
         ({"a.py": critic_loss_that("exit()")}, "SystemExit", "a.py, line 2"),

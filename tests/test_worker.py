@@ -55,7 +55,7 @@ def test_a_hang_at_an_edge_keeps_most_marks(attempt):
 
 
 def test_a_needed_statement_that_hangs_is_skipped(grade, tight):
-    text = "K = 2\nwhile True: K = 2\n" + critic_loss_that("K")
+    text = "K = 2\n" + "while True: K = 2\n" * 5 + critic_loss_that("K")
     assert grade(text, "critic_loss", launcher=tight)["critic_loss"].status == "passed"
 
 

@@ -17,8 +17,9 @@ from baselings.grading.answer import Bench
 from baselings.grading.grader import Grader, Sitting
 from baselings.record import Record
 from baselings.report import html, terminal
+from baselings.submission.parsing import parse
 from baselings.submission.program import Program
-from baselings.submission.statements import Statement, parse
+from baselings.submission.statements import Statement
 from baselings.worker.local import LocalWorker
 
 

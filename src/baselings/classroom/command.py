@@ -12,8 +12,9 @@ from rich.progress import MofNCompleteColumn, Progress
 from baselings.classroom import nbgrader_book, outputs
 from baselings.classroom.pool import grade_all
 from baselings.classroom.results import StudentResult, file_names, load_result
-from baselings.classroom.roster import Roster, Student, open_roster, parse_time
+from baselings.classroom.roster import Roster, open_roster
 from baselings.classroom.sheet import Sheet
+from baselings.classroom.student import Student, parse_time
 from baselings.course import GRADERS, PACKAGE, Course, load_course
 from baselings.errors import UserError
 from baselings.report.terminal import new_console, plain
@@ -43,7 +44,7 @@ def grade_class(options: Options) -> None:
         raise UserError(
             f"Students' code cannot be confined here: {reason}. To run it with your own rights, add --unconfined."
         )
-    with open_roster(options.submissions, options.assignment) as roster:
+    with open_roster(options.submissions, course.stubbed, options.assignment) as roster:
         if out.resolve().is_relative_to(roster.root.resolve()):
             raise UserError("--out is inside the submissions, where it would be taken for a student. Put it elsewhere.")
         book = _open_gradebook(options, roster, course)
@@ -59,7 +60,11 @@ def grade_class(options: Options) -> None:
     ]
     lines += [f"  ! {result.student}: {result.note}" for result in summary.attention[:_MAX_LISTED]]
     lines += ["  The report lists the rest."] * (len(summary.attention) > _MAX_LISTED)
-    lines += book.fill(results, roster.layout, out) if book else []
+    if len(results) == 1:
+        lines.append(
+            f"There is only one student, {results[0].student}. If that folder holds the class, name it instead."
+        )
+    lines += book.fill(results, out) if book else []
     lines += [f"Grades: {out / 'grades.csv'}", f"Report: {out / 'report.html'}"]
     new_console().print(plain("\n".join(lines)), soft_wrap=True)
 
@@ -81,7 +86,7 @@ def _grade(roster: Roster, course: Course, options: Options) -> tuple[list[Stude
     reused = 0
     for student in roster.students:
         try:
-            work = student.read()
+            work = student.read(course.stubbed)
         except Exception as error:  # whatever is wrong with one submission, the rest go on
             note = str(error) if isinstance(error, UserError) else f"It cannot be read: {error!r}"
             finish(student, StudentResult(max_score=course.points, note=note))
@@ -118,7 +123,7 @@ def _open_gradebook(options: Options, roster: Roster, course: Course) -> Sheet |
         return nbgrader_book.NbgraderBook(path, roster, course)
     if path.resolve() in ((options.out / name).resolve() for name in ("gradebook.csv", "grades.csv")):
         raise UserError(f"{path} would be overwritten. Keep the downloaded sheet outside --out.")
-    return Sheet(path, options.column, course)
+    return Sheet(path, options.column, course, roster.layout)
 
 
 def _flag_late(roster: Roster, due: str | None) -> None:

@@ -1,25 +1,31 @@
 """Scores into nbgrader's gradebook.db, so that `nbgrader export` works."""
 
 import sqlite3
+import warnings
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
 from baselings.classroom.results import StudentResult
-from baselings.classroom.roster import Roster, parse_time
+from baselings.classroom.roster import Roster
+from baselings.classroom.student import parse_time
 from baselings.course import Course
 from baselings.errors import UserError
 
 
 def due_date(database: Path, assignment: str) -> datetime | None:
+    row = _assignment_row(database, assignment)
+    return parse_time(row[0]) if row and row[0] else None
+
+
+def _assignment_row(database: Path, assignment: str) -> tuple[str | None] | None:
     """Read directly, since flagging late work should not need nbgrader installed."""
     try:
         with closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=ro", uri=True)) as connection:
-            row = connection.execute("SELECT duedate FROM assignment WHERE name = ?", [assignment]).fetchone()
+            return connection.execute("SELECT duedate FROM assignment WHERE name = ?", [assignment]).fetchone()
     except sqlite3.Error:
         return None
-    return parse_time(row[0]) if row and row[0] else None
 
 
 class NbgraderBook:
@@ -27,20 +33,19 @@ class NbgraderBook:
 
     def __init__(self, path: Path, roster: Roster, course: Course) -> None:
         try:
-            from nbgrader.api import Gradebook, MissingEntry
+            from nbgrader.api import Gradebook
         except ImportError:
             raise UserError('Writing to gradebook.db needs nbgrader: pip install ".[nbgrader]"') from None
         if roster.layout != "nbgrader":
             raise UserError("gradebook.db can only take the scores of nbgrader's own submitted/ folder.")
-        if not path.is_file():
-            raise UserError(f"There is no {path}. `nbgrader generate_assignment` makes it.")
+        if _assignment_row(path, roster.assignment) is None:
+            raise UserError(
+                f"{path} is not a gradebook with {roster.assignment} in it. `nbgrader generate_assignment` makes it."
+            )
         self._path, self._roster = path, roster
         self._open = lambda: Gradebook(f"sqlite:///{path.resolve()}")
         with self._open() as book:
-            try:
-                notebooks = book.find_assignment(roster.assignment).notebooks
-            except MissingEntry:
-                notebooks = []
+            notebooks = book.find_assignment(roster.assignment).notebooks
             self._notebooks = {cell.name: notebook.name for notebook in notebooks for cell in notebook.grade_cells}
         if missing := [name for name in course.exercises if f"test_{name}" not in self._notebooks]:
             raise UserError(
@@ -48,11 +53,11 @@ class NbgraderBook:
                 "Run `nbgrader generate_assignment` on the released course first."
             )
 
-    def fill(self, results: Sequence[StudentResult], layout: str, out: Path) -> list[str]:
+    def fill(self, results: Sequence[StudentResult], out: Path) -> list[str]:
         """Only automatic scores are set, so marks given by hand stand."""
         assignment, times = (self._roster.assignment, {student.id: student.time for student in self._roster.students})
         graded = [result for result in results if result.status == "graded"]
-        with self._open() as book:
+        with warnings.catch_warnings(action="ignore"), self._open() as book:  # nbgrader's use of SQLAlchemy warns
             for result in graded:
                 book.update_or_create_student(result.student)
                 book.update_or_create_submission(assignment, result.student, timestamp=times[result.student])
@@ -64,5 +69,5 @@ class NbgraderBook:
                 book.db.commit()
         lines = [f"Wrote {len(graded)} scores to {self._path}."]
         if left_out := [result.student for result in results if result.status != "graded"]:
-            lines.append(f"Not written, and so 0 in `nbgrader export` until they are: {'; '.join(left_out)}")
+            lines.append(f"Not written, so `nbgrader export` gives their earlier score or 0: {'; '.join(left_out)}")
         return lines

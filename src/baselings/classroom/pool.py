@@ -83,6 +83,9 @@ def _grade(work: Work, fingerprint: str) -> StudentResult:
     result = StudentResult(max_score=record.max_score, notes=record.notes, exercises=record.exercises)
     # A file that could not be read may hold the answers that are missing or wrong.
     reasons = [x.message for x in record.errors] + ([] if record.passed else work.unreadable[:3])
+    documents = [name for name in work.other_files if name.lower().endswith((".pdf", ".html", ".docx"))]
+    if documents and not any(map(submission.programs, course.stubbed)):
+        reasons.append(f"The stubs are untouched, but the work may be in {documents[0]}, which cannot be run.")
     if reasons:
         result.note = " ".join(dict.fromkeys(reasons))
     else:
@@ -97,8 +100,9 @@ def _remarks(result: StudentResult) -> Iterator[str]:
     if all(x.status in ("not_attempted", "blocked") for x in result.exercises):
         yield "The stubs are untouched."
     for exercise in result.exercises:
-        if exercise.message.startswith(("ModuleNotFoundError", "Your code", "SyntaxError", "IndentationError")):
-            yield f"{exercise.name}: {exercise.message.rstrip('.')}."
+        if exercise.status == "failed" and exercise.checks[0].status == "failed" and not exercise.mistake:
+            yield f"{exercise.name} does not run: {exercise.message[:120].rstrip('.')}."
+    yield from result.notes[:1]
 
 
 def _kit_fault(course: Course, reason: str) -> StudentResult:

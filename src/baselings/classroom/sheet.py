@@ -23,7 +23,7 @@ _MOODLE_IDENTIFIER = re.compile(r"\D+?(\d+)")
 class Sheet:
     """Reads and checks the sheet at once, so that a wrong one is refused before any grading."""
 
-    def __init__(self, path: Path, column: str | None, course: Course) -> None:
+    def __init__(self, path: Path, column: str | None, course: Course, layout: str) -> None:
         self._path, self._course = path, course
         # Bytes that are not UTF-8 pass through unchanged.
         text = path.read_bytes().decode(errors="surrogateescape")
@@ -37,6 +37,9 @@ class Sheet:
         for row in body:
             row += [""] * (len(self._header) - len(row))
         self._is_canvas = _is_canvas_header(self._titles)
+        self._own_system = layout == ("Canvas" if self._is_canvas else "Moodle")
+        if layout in ("Canvas", "Moodle") and not self._own_system:
+            raise UserError(f"{path} is not a {layout} sheet, so its ids are not those of this {layout} download.")
         self._id = (
             self._titles.index("id" if self._is_canvas else "identifier")
             if "identifier" in self._titles or self._is_canvas
@@ -50,12 +53,9 @@ class Sheet:
         for row in self._students:
             self._scaled(row, 0)
 
-    def fill(self, results: Sequence[StudentResult], layout: str, out: Path) -> list[str]:
+    def fill(self, results: Sequence[StudentResult], out: Path) -> list[str]:
         """Write the filled copy into `out`, and return what the instructor should know about it."""
-        own_system = layout == ("Canvas" if self._is_canvas else "Moodle")
-        if not own_system and layout in ("Canvas", "Moodle"):
-            return [f"{self._path} is not a {layout} sheet, so its ids are not these students'. Nothing was filled in."]
-        others = [] if own_system else [self._titles.index(title) for title in _OTHER_IDS if title in self._titles]
+        others = [] if self._own_system else [self._titles.index(x) for x in _OTHER_IDS if x in self._titles]
         rows: dict[str, list[list[str]]] = {}
         for row in self._students:
             for key in {self._row_id(row), *(_key(row[index]) for index in others)}:
@@ -120,7 +120,7 @@ class Sheet:
         if column:
             found = [i for i, title in enumerate(self._titles) if _key(column) in (title, names.get(i))]
         else:
-            found = [i for i, name in names.items() if "baselin" in name or name == _key(self._course.title)]
+            found = [i for i, name in names.items() if "baselines" in name or name == _key(self._course.title)]
             if not found and len(names) == 1:
                 found = [i for i in names if not any(row[i].strip() for row in self._students)]
         if len(found) == 1:
@@ -142,8 +142,8 @@ class Sheet:
     def _scaled(self, row: list[str], share: float) -> str:
         """That share of the sheet's own maximum, with its own decimal mark."""
         most = self._maximum(row)
-        if most and not re.fullmatch(r"\d+([.,]\d\d?|\.0+)?", most):
-            raise UserError(f'{self._path} gives the maximum grade as "{most}", which is not a plain number.')
+        if most and not (re.fullmatch(r"\d+([.,]\d\d?|\.0+)?", most) and most.strip("0.,")):
+            raise UserError(f'{self._path} gives the maximum grade as "{most}", which is not a plain number above 0.')
         score = number(round(share * (float(most.replace(",", ".")) if most else self._course.points), 2))
         return score.replace(".", ",") if "," in most else score
 

@@ -161,13 +161,16 @@ class Answer:
     def _run_step(self, program: Program, index: int) -> bool:
         step = program.steps[index]
         request = {"action": "step", "module": step.module, "code": step.code, "functions": step.functions}
+        if step.is_loop and self._skipped_steps:  # after one endless run, no other loop is worth the wait
+            self._skipped_steps.setdefault(index, "was left out")
+        error: dict[str, str] | None
         if index in self._skipped_steps:
             error = {"text": f"Code outside any function {self._skipped_steps[index]}.", "place": step.place}
         else:
             try:
-                error = self._send([request], small=not step.is_import)[0].get("raised")  # type: ignore[assignment]
+                error = self._send([request], small=not step.is_import)[0].get("raised")
             except Stopped as stop:
-                if len(self._skipped_steps) >= _MAX_SKIPPED_STEPS:
+                if len(self._skipped_steps) >= _MAX_SKIPPED_STEPS and not step.is_loop:
                     raise
                 self._skipped_steps[index] = str(stop)
                 return False
@@ -176,7 +179,9 @@ class Answer:
         return True
 
     def _root_cause(self, error: dict[str, str]) -> dict[str, str]:
-        return self._causes.get(error.get("missing", ""), error)
+        """A missing name is put down to the statement that should have defined it, or to a failed star import."""
+        fallback = self._causes.get("*", error) if error["text"].startswith("NameError") else error
+        return self._causes.get(error.get("missing", ""), fallback)
 
     def _raised(self, error: dict[str, str], **details: str) -> Raised:
         cause = self._root_cause(error)

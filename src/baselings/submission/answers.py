@@ -26,9 +26,7 @@ class Submission:
     def programs(self, name: str) -> list[Program]:
         """Every distinct real answer to `name`. Usually there is one; there is none for a stub."""
         if name in self.names and name not in self._programs:
-            homes = [home for home in self._mentioning(name) if home.definition(name) or home.syntax_error(name)]
-            best = min((self._rank(home, name) for home in homes), default=None)
-            linked = [link(name, home, self._modules) for home in homes if self._rank(home, name) == best]
+            linked = [link(name, home, self._modules, self._homes) for home in self._homes(name)]
             self._programs[name] = list({program.digest: program for program in linked}.values())
         return self._programs.get(name, [])
 
@@ -57,13 +55,20 @@ class Submission:
         own = (module for module in self._modules if not module.source.support)
         return [module for module in own if any(name in text for _, text in module.source.cells)]
 
-    def _rank(self, module: Module, name: str) -> tuple[bool, bool, bool]:
+    def _homes(self, name: str) -> list[Module]:
+        found = [module for module in self._mentioning(name) if module.definition(name) or module.syntax_error(name)]
+        ranks = [self._rank(module, name, found) for module in found]
+        return [module for module, rank in zip(found, ranks, strict=True) if rank == min(ranks)]
+
+    def _rank(self, module: Module, name: str, rivals: list[Module]) -> tuple[bool, bool, bool]:
         """Lower is better. A variable of that name, an old copy, or another exercise's helper gives way."""
         definition = module.definition(name)
+        original = _letters(_OLD_COPY.sub("", module.stem))
         named_for = {other for other in self.names if _letters(other) in _letters(module.stem)}
         return (
             definition is not None and name not in definition.defines and not module.has_stub(name),
-            bool(_OLD_COPY.search(str(module.source.path))),
+            any(map(_OLD_COPY.fullmatch, module.source.path.parts))
+            or (original != _letters(module.stem) and any(original == _letters(rival.stem) for rival in rivals)),
             bool(named_for) and name not in named_for,
         )
 

@@ -13,9 +13,9 @@ from pathlib import Path, PurePosixPath
 
 MAX_FOLDER_DEPTH = 30
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "dist-packages", "node_modules", "thumbs.db", "desktop.ini"}
-# A folder that holds one of these is an environment or a copy of the kit. Its subfolders are not work.
-_MARKERS = {"pyvenv.cfg", "conda-meta", "baselings-kit.txt"}
-_WORK_FOLDER = "exercises"
+# Beside one of these markers, some subfolders are an environment or a copy of the kit, and not work.
+_ENVIRONMENT = {"bin", "dlls", "etc", "include", "lib", "lib64", "library", "pkgs", "scripts", "share", "tools"}
+_MARKERS = {"pyvenv.cfg": _ENVIRONMENT, "conda-meta": _ENVIRONMENT, "baselings-kit.txt": {"src", "graders"}}
 _UTF8_FLAG = 0x800
 
 
@@ -49,10 +49,10 @@ def folder_entries(folder: Path, inside: PurePosixPath = PurePosixPath()) -> Ite
     except OSError as error:
         yield Entry(inside, refusal=f"cannot be listed ({error.strerror})")
         return
-    is_marked = any(child.name in _MARKERS for child in children)
+    not_work = {name for child in children for name in _MARKERS.get(child.name, ())}
     for child in children:
         name = inside / unicodedata.normalize("NFC", child.name)
-        if _is_clutter(child.name) or (is_marked and child.is_dir() and child.name != _WORK_FOLDER):
+        if _is_clutter(child.name) or child.name.lower() in not_work:
             continue
         if child.is_dir(follow_symlinks=False):
             yield Entry(name, is_folder=True)
@@ -63,10 +63,11 @@ def folder_entries(folder: Path, inside: PurePosixPath = PurePosixPath()) -> Ite
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
     members = sorted(((_parts(info), info) for info in archive.infolist()), key=lambda member: member[0])
-    marked = {parts[: parts.index(marker)] for parts, _ in members for marker in _MARKERS.intersection(parts)}
+    not_work = {(x[:at], name) for x, _ in members for at, part in enumerate(x) for name in _MARKERS.get(part, ())}
     for parts, info in members:
-        beside_marker = (parts[:end] in marked and parts[end] != _WORK_FOLDER for end in range(len(parts) - 1))
-        if not parts or any(map(_is_clutter, parts)) or any(beside_marker):
+        if not parts or any(
+            _is_clutter(part) or (parts[:at], part.lower()) in not_work for at, part in enumerate(parts)
+        ):
             continue
         path = PurePosixPath(*parts)
         if stat.S_ISLNK(info.external_attr >> 16):
@@ -87,7 +88,8 @@ def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _CLUTTER
+    """Hidden files are, but not Moodle's ". Name" for a student with one name."""
+    return (name.startswith(".") and not name.startswith(". ")) or name.lower() in _CLUTTER
 
 
 def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:

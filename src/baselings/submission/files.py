@@ -1,11 +1,12 @@
 """From a file, folder or zip to the Python text in it. Nothing is unpacked to disk."""
 
+import contextlib
 import io
 import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -20,8 +21,8 @@ MAX_CODE_FILES = 500
 MAX_ZIP_DEPTH = 4
 
 KIND = re.compile(r"\.(py|ipynb|zip|rar|7z|tar|tgz|tar\.\w+)(?:\.txt|\.json)?$", re.IGNORECASE)
-_PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun"}
-_DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "ipytest"}
+DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,12 @@ def read_path(path: Path) -> Work:
     return work
 
 
+def mentioned_definitions(sources: Iterable[Source], names: Collection[str]) -> set[str]:
+    """Which of `names` the sources appear to define, at a glance and without parsing."""
+    text = "\n".join(text for source in sources for _, text in source.cells)
+    return set(re.findall(r"^[ \t]*(?:def|class) +(\w+)", text, re.MULTILINE)).intersection(names)
+
+
 def read_entries(entries: Iterable[Entry]) -> Work:
     """Read one student's files. Raises UserError past a limit."""
     reader = _Reader()
@@ -67,7 +74,7 @@ def read_entries(entries: Iterable[Entry]) -> Work:
 class _Reader:
     def __init__(self) -> None:
         self.work = Work()
-        self.files = self.bytes_read = self.code_bytes = 0
+        self.files = self.bytes_read = self.bytes_sniffed = self.code_bytes = 0
 
     def add(self, entries: Iterable[Entry], depth: int) -> None:
         for entry in entries:
@@ -76,18 +83,28 @@ class _Reader:
             if entry.refusal:
                 self.work.unreadable.append(f"{entry.path} {entry.refusal}.")
                 continue
-            if not (match := KIND.search(entry.path.name)):
+            if not (kind := match[1].lower() if (match := KIND.search(entry.path.name)) else self._sniff(entry)):
                 self.work.other_files.append(str(entry.path))
                 continue
-            kind = match[1].lower()
             if kind not in ("py", "ipynb", "zip"):
                 self.work.unreadable.append(f"{entry.path} is an archive other than a zip.")
                 continue
             self._admit(entry, MAX_CODE_BYTES if kind == "py" else MAX_FILE_BYTES)
             try:
                 self._read(entry, kind, depth)
-            except _DAMAGED as error:
+            except DAMAGED as error:
                 self.work.unreadable.append(f"{entry.path} cannot be read: {error}")
+
+    def _sniff(self, entry: Entry) -> str:
+        """The kind of a script or notebook that has lost its extension, as a download or a paste may."""
+        if entry.path.suffix.lower() in ("", ".txt") and self.bytes_sniffed + entry.size <= MAX_FILE_BYTES:
+            self.bytes_sniffed += entry.size
+            with contextlib.suppress(*DAMAGED):
+                if re.match(rb'\W*"(cells|nbformat|metadata)"', data := entry.read()):
+                    return "ipynb"
+                if entry.size <= MAX_CODE_BYTES and re.search(rb"^(def|class) \w+\(.*", data, re.MULTILINE):
+                    return "py"
+        return ""
 
     def _admit(self, entry: Entry, limit: int) -> None:
         self.files += 1
@@ -131,15 +148,16 @@ def _notebook(path: PurePosixPath, data: bytes) -> list[Source]:
         ]
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise ValueError(f"it is not a whole Jupyter notebook ({error}).") from None
-    cells, written = [], {}
+    cells = []
+    written: dict[str, list[tuple[str, str]]] = {}
     for number, text in texts:
         cell = (f"{_label(path)}, cell {number}", text)
-        magic = re.match(r"\s*%%(\w+)[ \t]*(\S*)", text)
+        magic = re.match(r"\s*%%(\w+) *(-a |--append )? *['\"]?([^'\"\n]*)", text)
         if not magic or magic[1] in _PYTHON_CELL_MAGICS:
             cells.append(cell)
-        elif magic[1] in ("writefile", "file") and magic[2].endswith(".py"):
-            written[magic[2]] = Source(path.parent / magic[2], (cell,))
-    return [Source(path, tuple(cells)), *written.values()]
+        elif magic[1] in ("writefile", "file") and (name := magic[3].strip()).endswith(".py"):
+            written[name] = [*(written.get(name, []) if magic[2] else []), cell]
+    return [Source(path, tuple(cells)), *(Source(path.parent / name, tuple(own)) for name, own in written.items())]
 
 
 def _label(path: PurePosixPath) -> str:

@@ -1,12 +1,14 @@
 """One script or notebook: which of its statements a name depends on."""
 
 import ast
+import builtins
 import re
 from collections.abc import Collection
 from functools import cached_property
 
 from baselings.submission.files import Source
-from baselings.submission.statements import Broken, Statement, parse
+from baselings.submission.parsing import Broken, parse
+from baselings.submission.statements import Statement
 
 
 class Module:
@@ -36,18 +38,20 @@ class Module:
         for statement in self.statements:
             for name in statement.binds | (statement.imports & {"*"}):
                 binders.setdefault(name, []).append(statement)
-        return binders
+        # A script's main block counts only for names that nothing else provides.
+        return {name: [item for item in items if not item.guarded] or items for name, items in binders.items()}
 
     def has_stub(self, name: str) -> bool:
         return any(statement.is_stub for statement in self._binders.get(name, []))
 
     def definition(self, name: str) -> Statement | None:
         """The last real definition of an answer. Importing it from another file is not one."""
-        real = [item for item in self._providers(name) if not item.is_stub and not _reexports(item, name)]
+        real = [item for item in self._providers(name) if not item.is_stub and not reexports(item, name)]
         return next((item for item in reversed(real) if name in item.defines or _may_be_callable(item)), None)
 
     def syntax_error(self, name: str) -> Broken | None:
-        return next((block for block in reversed(self.broken) if name in block.defines), None)
+        blocks = reversed(self.broken)
+        return next((x for x in blocks if name in x.defines or name in x.assigns - self.answers), None)
 
     def needed_for(self, name: str) -> list[Statement]:
         """The statements to run so that `name` is what it would be after running them all."""
@@ -59,12 +63,16 @@ class Module:
         return providers + self._setters(name)
 
     def _providers(self, name: str) -> list[Statement]:
+        """Top-level code often reuses a name, for a loop or for a function's result. Those uses are left out."""
         binders = self._binders.get(name, [])
         if any(name in item.defines for item in binders):
-            # A training loop often reuses a function's name for its result.
-            binders = [item for item in binders if name in item.defines or self._rebinds_function(item, name)]
-            return [item for item in binders if not item.is_stub] or binders
-        return [item for item in binders if not self._runs_answers(item)] or binders
+            binders = [item for item in binders if name in item.defines or self._rebinds_answer(item, name)]
+            real = [item for item in binders if not item.is_stub]
+            own = [item for item in real if name not in self.answers or not reexports(item, name)]
+            return own or real or binders
+        if hasattr(builtins, name) and any(f"{name}(" in text for _, text in self.source.cells):
+            return [item for item in binders if _may_be_callable(item) and not item.calls]
+        return [item for item in binders if not (self._runs_answers(item) or _loops_over(item, name))] or binders
 
     def _setters(self, name: str) -> list[Statement]:
         return [item for item in self._indirect_setters.get(name, []) if not self._runs_answers(item)]
@@ -72,18 +80,23 @@ class Module:
     @cached_property
     def _indirect_setters(self) -> dict[str, list[Statement]]:
         setters: dict[str, list[Statement]] = {}
-        for statement in self.statements:
+        for statement in (item for item in self.statements if not item.guarded):
             called = [item for name in statement.calls for item in self._binders.get(name, []) if item.defines]
             for name in statement.changes.union(*(item.changes_when_called for item in called)):
                 setters.setdefault(name, []).append(statement)
         return setters
 
-    def _rebinds_function(self, statement: Statement, name: str) -> bool:
+    def _rebinds_answer(self, statement: Statement, name: str) -> bool:
         """True for `f = g` or `f = nn.MSELoss()`, and false for `f = f(x)` or `f = loss(data)`."""
-        if not _may_be_callable(statement) or name in statement.calls:
+        return name in self.answers and name not in statement.calls and self._is_built_from_code(statement, depth=2)
+
+    def _is_built_from_code(self, statement: Statement, depth: int) -> bool:
+        if not (depth and _may_be_callable(statement)):
             return False
-        binders = ((read, self._binders.get(read, [])) for read in statement.reads)
-        return all(not items or any(read in item.defines for item in items) for read, items in binders)
+        binders = ((read, self._binders[read]) for read in statement.reads if read in self._binders)
+        return all(
+            any(read in x.defines or self._is_built_from_code(x, depth - 1) for x in items) for read, items in binders
+        )
 
     def _runs_answers(self, statement: Statement) -> bool:
         """True for a demonstration or a training run: code that uses the answers, not the reverse."""
@@ -101,6 +114,11 @@ def _may_be_callable(statement: Statement) -> bool:
     return isinstance(assigned, ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.Tuple)
 
 
-def _reexports(statement: Statement, name: str) -> bool:
+def _loops_over(statement: Statement, name: str) -> bool:
+    targets = (node.target for node in ast.walk(statement.node) if isinstance(node, ast.For))
+    return any(getattr(node, "id", "") == name for target in targets for node in ast.walk(target))
+
+
+def reexports(statement: Statement, name: str) -> bool:
     aliases = (node for node in ast.walk(statement.node) if isinstance(node, ast.alias))
     return name in statement.imports and any(alias.name == name for alias in aliases)

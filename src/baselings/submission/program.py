@@ -7,11 +7,12 @@ import hashlib
 import marshal
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from baselings.submission.module import Module
-from baselings.submission.statements import Broken, Statement
+from baselings.submission.module import Module, reexports
+from baselings.submission.parsing import Broken, parse
+from baselings.submission.statements import Statement
 
 _NEVER_SHADOWED = {"torch", "numpy", "gymnasium", "baselings"}
 
@@ -23,6 +24,7 @@ class Step:
     module: str
     place: str
     is_import: bool  # a large library may take its time
+    is_loop: bool
     code: bytes
     binds: tuple[str, ...]
     functions: tuple[str, ...]  # those of `binds` that must stay callable
@@ -39,13 +41,15 @@ class Program:
     digest: str = ""  # the same for the same code, wherever it stands
 
 
-def link(name: str, home: Module, modules: list[Module]) -> Program:
-    return _Linker(home, modules).link(name)
+def link(name: str, home: Module, modules: list[Module], homes_of: Callable[[str], list[Module]]) -> Program:
+    """`homes_of` gives the files that hold the real answer to an exercise."""
+    return _Linker(home, modules, homes_of).link(name)
 
 
 class _Linker:
-    def __init__(self, home: Module, modules: list[Module]) -> None:
-        self.home, self.modules = home, modules
+    def __init__(self, home: Module, modules: list[Module], homes_of: Callable[[str], list[Module]]) -> None:
+        self.home, self.modules, self.homes_of = home, modules, homes_of
+        self.forwards: dict[Module, list[Statement]] = {}
         self.program = Program(module=str(home.source.path))
         self.names: dict[Module, set[str]] = {}
         self.kept: dict[Module, set[Statement]] = {}
@@ -66,7 +70,7 @@ class _Linker:
         dumps = []
         for module in self._import_order(self.home, []):
             self.program.texts.update(module.source.cells)
-            for statement in module.statements:
+            for statement in [*self.forwards.get(module, []), *module.statements]:
                 if statement in self.kept[module]:
                     self.program.steps.append(_compile(module, statement))
                     dumps.append(ast.dump(statement.node))
@@ -88,6 +92,8 @@ class _Linker:
         if broken := module.syntax_error(name):
             self.program.syntax_errors[name] = broken
             statements = [statement for statement in statements if not statement.is_stub]
+        elif name in module.answers and statements and all(self._is_dead_end(module, x, name) for x in statements):
+            statements = self._forward(module, name) or statements
         if name in module.answers and (broken or any(name in item.binds for item in statements)):
             self.program.calls.add(name)
         for statement in statements:
@@ -97,12 +103,32 @@ class _Linker:
                     self._need(module, read)
                 self._follow_imports(module, statement)
 
+    def _is_dead_end(self, module: Module, statement: Statement, name: str) -> bool:
+        """A stub, or an import from a file that has been renamed or left out."""
+        is_lost = reexports(statement, name) and not any(self._sibling(module, x) for x, _ in _imports(statement))
+        return statement.is_stub or is_lost
+
+    def _forward(self, module: Module, name: str) -> list[Statement]:
+        """An import of the real answer, from whichever file holds it."""
+        if not (homes := self.homes_of(name)):
+            return []
+        self._use(module, homes[0], f"real_{name}")
+        self._need(homes[0], name)
+        statements = [
+            x for x in parse(module.source.cells[0][0], f"from real_{name} import {name}") if isinstance(x, Statement)
+        ]
+        self.forwards.setdefault(module, []).extend(statements)
+        return statements
+
+    def _use(self, module: Module, target: Module, alias: str) -> None:
+        self._visit(target)
+        self.program.aliases[alias] = str(target.source.path)
+        self.imported.setdefault(module, []).append(target)
+
     def _follow_imports(self, module: Module, statement: Statement) -> None:
         for dotted, name in _imports(statement):
             if target := self._sibling(module, dotted):
-                self._visit(target)
-                self.program.aliases[dotted] = str(target.source.path)
-                self.imported.setdefault(module, []).append(target)
+                self._use(module, target, dotted)
                 if name == "*":
                     self.imported_whole.add((module, target))
                 else:
@@ -166,8 +192,9 @@ def _compile(module: Module, statement: Statement) -> Step:
     flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     with warnings.catch_warnings(action="ignore"):
         code = compile(tree, statement.label, "exec", flags, dont_inherit=True, optimize=0)
-    binds = tuple(sorted(statement.binds))
+    binds = tuple(sorted(statement.binds | statement.imports))
     functions = tuple(name for name in binds if name in module.answers)
     place = f"{statement.label}, line {statement.node.lineno}"
     is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
-    return Step(str(module.source.path), place, is_import, marshal.dumps(code), binds, functions)
+    is_loop = isinstance(statement.node, ast.For | ast.While)
+    return Step(str(module.source.path), place, is_import, is_loop, marshal.dumps(code), binds, functions)

@@ -1,35 +1,14 @@
-"""From a piece of code to its top-level statements, with the names each one sets and reads."""
+"""A top-level statement, with the names that it sets and reads."""
 
 import ast
 import dis
 import re
-import textwrap
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?(?:![^=\n]|%%?[a-zA-Z]).*|\?+[\w.]+|[\w.]+\?+)$", re.MULTILINE)
-_BLOCK_START = re.compile(r"^(?![\s#)\]}]|(?:else|elif|except|finally)\b).", re.MULTILINE)
-_MAX_PIECES_IN_A_BLOCK = 40  # a docstring's unindented lines look like the starts of blocks
-_MAX_SYNTAX_ERRORS = 50
-
-
-@dataclass(frozen=True)
-class Broken:
-    """A top-level block that Python cannot compile."""
-
-    label: str
-    line: int
-    code: str
-    message: str
-    defines: frozenset[str]
-
-    def __str__(self) -> str:
-        return f"{self.label}, line {self.line}: {self.message}"
 
 
 @dataclass(eq=False)
@@ -37,6 +16,7 @@ class Statement:
     label: str
     node: ast.stmt
     code: CodeType
+    guarded: bool = False  # it stands under `if __name__ == "__main__":`
 
     @cached_property
     def binds(self) -> set[str]:
@@ -81,76 +61,6 @@ class Statement:
     @cached_property
     def is_stub(self) -> bool:
         return isinstance(self.node, _DEFINITIONS) and _is_placeholder(self.node)
-
-
-def parse(label: str, text: str) -> Sequence[Statement | Broken]:
-    """Each top-level statement in order. A syntax error costs only the block that holds it."""
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return _statements(label, text)
-        except _UNPARSABLE:
-            return list(_salvage(label, textwrap.dedent(_MAGIC.sub(_without_magic, text))))
-
-
-def _without_magic(line: re.Match[str]) -> str:
-    timed = re.match(r"[ \t]*%time +(.+)", line[0])
-    return line[1] + (timed[1] if timed else "pass")
-
-
-def _salvage(label: str, text: str) -> Iterator[Statement | Broken]:
-    try:
-        yield from _statements(label, text)
-        return
-    except _UNPARSABLE:
-        pass
-    starts = sorted({0, len(text), *(match.start() for match in _BLOCK_START.finditer(text))})
-    first = errors = 0
-    while first < len(starts) - 1 and errors < _MAX_SYNTAX_ERRORS:
-        offset = text.count("\n", 0, starts[first])
-        for last in range(first + 1, min(first + _MAX_PIECES_IN_A_BLOCK, len(starts))):
-            try:
-                yield from _statements(label, text[starts[first] : starts[last]], offset)
-            except _UNPARSABLE as error:
-                if last == first + 1:
-                    broken = _broken(label, text[starts[first] : starts[last]], offset, error)
-            else:
-                first = last
-                break
-        else:
-            first += 1
-            errors += 1
-            if not broken.code.startswith("@"):  # the fault is in the definition that follows
-                yield broken
-
-
-def _statements(label: str, text: str, offset: int = 0) -> list[Statement]:
-    statements = []
-    for node in ast.parse(text, label).body:
-        is_future = isinstance(node, ast.ImportFrom) and node.module == "__future__"
-        if is_future or (isinstance(node, ast.If) and "__name__" in ast.dump(node.test)):
-            continue
-        for part in _one_import_each(node):
-            code = compile(ast.Module([part], []), label, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
-            statements.append(Statement(label, ast.increment_lineno(part, offset) if offset else part, code))
-    return statements
-
-
-def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
-    """`import a, b` as two statements, so that a missing `b` does not take `a` with it."""
-    if isinstance(node, ast.Import):
-        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
-    if isinstance(node, ast.ImportFrom):
-        return [ast.copy_location(ast.ImportFrom(node.module, [x], node.level), node) for x in node.names]
-    return [node]
-
-
-def _broken(label: str, block: str, offset: int, error: Exception) -> Broken:
-    lines = block.split("\n")
-    line = min(getattr(error, "lineno", None) or 1, len(lines))
-    message = re.sub(r"line (\d+)", lambda at: f"line {int(at[1]) + offset}", getattr(error, "msg", str(error)))
-    names = re.findall(r"^(?:[ \t]*(?:def|class) +(\w+)|(\w+) *=)", block, re.MULTILINE)
-    defines = frozenset(first or second for first, second in names)
-    return Broken(label, line + offset, lines[line - 1].strip(), f"{type(error).__name__}: {message}", defines)
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -81,7 +81,7 @@ class Runner:
         modules = self._modules[name] = {}
         for file in files:
             modules[file] = ModuleType(f"submission_{len(modules)}")
-            modules[file].__file__ = file
+            vars(modules[file]).update(__file__=file, display=print)  # notebooks have display() built in
         imports = {alias: modules[file] for alias, file in aliases.items()}
         for alias in sorted(aliases):
             while "." in alias:
