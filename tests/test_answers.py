@@ -133,3 +133,8 @@ def test_update_step_points_to_the_earlier_answer_at_fault(grade, actor_loss):
     result = grade(actor_loss + RIGHT["critic_loss"] + UPDATE, "update_step")["update_step"]
     assert (result.status, result.at_fault, result.mistake) == ("failed", "actor_loss", None)
     assert grade(RIGHT["actor_loss"] + RIGHT["critic_loss"] + UPDATE, "update_step")["update_step"].status == "passed"
+
+
+def test_what_was_printed_is_shown_with_a_wrong_value(grade):
+    result = grade(critic_loss_that("print('size', len(values))", "values = 2 * values"), "critic_loss")["critic_loss"]
+    assert dict(result.findings[0].details)["you printed"] == "size 3"

@@ -38,10 +38,12 @@ def test_from_init_to_submit(folder):
     assert "--insist" in baselings("solution", "rewards_to_go", cwd=folder, status=2).stderr
 
     save(folder, "rewards_to_go", RIGHT["rewards_to_go"])
+    write(folder, {"submission.zip": "an earlier one"})
     assert "Unfinished: baseline_term" in baselings("submit", cwd=folder).stdout
     assert "reversed(" in baselings("solution", "rewards_to_go", cwd=folder).stdout
     assert "1 of 12 done, 8/100" in baselings(cwd=folder).stdout
     assert len(zipfile.ZipFile(folder / "submission.zip").namelist()) == 11
+    assert (folder / ".baselings" / "backups" / "submission.1.zip").read_text() == "an earlier one"
 
 
 def test_no_command_overwrites_work(folder):
@@ -80,6 +82,8 @@ def test_check_says_when_there_is_nothing_to_check(tmp_path):
 
 @needs_linux
 def test_watch_in_a_terminal(folder):
+    import termios
+
     screen, terminal = os.openpty()
     command = [sys.executable, "-m", "baselings", "watch"]
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
@@ -102,11 +106,12 @@ def test_watch_in_a_terminal(folder):
         wait_for("Checking critic_loss")
         save(folder, "critic_loss", wrong("critic_loss", "factor_of_a_half"))
         wait_for("factor of a half", "q quit")
-        for key, text in (("h", "Hint 1/3"), ("l", "factor-of-a-half"), ("c", "Waits for")):
+        for key, text in (("h", "Hint 1/3"), ("l", "factor-of-a-half"), ("c", "gae_advantages")):
             os.write(screen, key.encode())
-            wait_for(text if key != "c" else "gae_advantages", "q quit")
+            wait_for(text, "q quit")
         os.write(screen, b"q")
         assert process.wait(30) == 0
+        assert termios.tcgetattr(terminal)[3] & termios.ECHO
     finally:
         process.kill()
 

@@ -94,3 +94,8 @@ def in_place_in_graph(values, returns):
     loss = errors.square().mean()
     errors.zero_()
     return loss
+
+
+def stub_line_left(values, returns):
+    print(values - returns)
+    raise NotImplementedError

@@ -28,8 +28,12 @@ def expect_shape(answer, obs, hidden=32):
 def expect_reach(answer, bound):
     low, high = answer.probe("reach", Case(obs=observations(12, 4), about="very large parameters"))
     if low > -bound or high < bound:
-        details = {"expected": f"beyond -{bound:,} and {bound:,}", "got": f"{show(low)} to {show(high)}"}
-        raise Failure("However large the parameters, the output stays in a range.", "output-bounded", **details)
+        details = {"expected": "both -10,000 and 10,000 within reach", "got": f"{show(low)} to {show(high)}"}
+        raise Failure(
+            f"However large the parameters, the output cannot get {'low' if low > -bound else 'high'} enough.",
+            "output-bounded",
+            **details,
+        )
 
 
 def expect_independent_rows(answer, obs):

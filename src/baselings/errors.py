@@ -11,5 +11,5 @@ class UserError(Exception):
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or all of them."""
     known = {choice.lower(): choice for choice in choices}
-    near = difflib.get_close_matches(word.lower(), known, n=1)
+    near = difflib.get_close_matches(word.lower(), known, n=1) or [key for key in known if key in word.lower()]
     return f"Did you mean {known[near[0]]}?" if near else f"Choose from: {', '.join(known.values())}."

@@ -10,10 +10,11 @@ import numpy as np
 
 from baselings.authoring.wrong_answers import ALSO_RIGHT, wrong_answers
 from baselings.course import GRADERS, KIT, Course
+from baselings.grading.answer import Answer
 from baselings.grading.case import Case
 from baselings.grading.failure import Failure
 from baselings.grading.grader import Grader
-from baselings.grading.recorded import RECORDED, Recorded, Seen
+from baselings.grading.recorded import RECORDED, Recorded, Seen, group_key
 from baselings.stubs import stub_of
 from baselings.submission.answers import Submission
 from baselings.worker.launcher import Launcher
@@ -54,13 +55,14 @@ class _Recorder(Recorded):
     is_right: bool
     differing: dict[str, list[Seen]]
 
-    def judge(self, key: str, cases: Sequence[Case], seen: list[Seen]) -> None:
+    def judge(self, answer: Answer, cases: Sequence[Case], seen: list[Seen]) -> None:
+        key = group_key(answer, cases)
         if self.is_right:
             accepted = self.groups.setdefault(key, {"right": [], "wrong": []})["right"]
             accepted += [_plain(seen)] if _plain(seen) not in accepted else []
             return
         try:
-            super().judge(key, cases, seen)
+            super().judge(answer, cases, seen)
         except Failure:
             self.differing[key] = seen
             raise

@@ -85,6 +85,7 @@ class Answer:
         self.exercise, self.program = exercise, program
         self.dtype = "float32"
         self.stopped = False
+        self.printed: dict[Case, str] = {}  # by the latest call on each case
         self._bench = bench
         self._upcoming: Sequence[Case] = []
         self._replies: dict[Case, Message] = {}
@@ -125,6 +126,8 @@ class Answer:
         return Outcome(case, self.exercise, case.dtype or self.dtype, reply["printed"], **self._result(case, reply))
 
     def _result(self, case: Case, reply: Message) -> Any:
+        if reply["printed"] and case.size <= _SMALL_INPUT:
+            self.printed[case] = reply["printed"]
         if "raised" in reply:
             raise self._raised(reply["raised"], input=repr(case), you_printed=reply["printed"])
         return reply["result"]

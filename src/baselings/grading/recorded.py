@@ -35,14 +35,15 @@ class Recorded:
         """Fail unless the answer gives the stored numbers, naming the mistake that gives what it did."""
         with answer.expecting(cases):
             seen = [observe(answer, case) for case in cases]
-        self.judge(group_key(answer, cases), cases, seen)
+        self.judge(answer, cases, seen)
 
-    def judge(self, key: str, cases: Sequence[Case], seen: list[Seen]) -> None:
-        group = self.groups[key]
+    def judge(self, answer: Answer, cases: Sequence[Case], seen: list[Seen]) -> None:
+        group = self.groups[group_key(answer, cases)]
         for index, case in enumerate(cases):
             differences = [_difference(case, seen[index], right[index]) for right in group["right"]]
             if all(differences) and (first := differences[0]):
-                raise Failure(first[0], _diagnose(cases, seen, group["wrong"]), input=repr(case), **first[1])
+                details = {"input": repr(case), **first[1], "you_printed": answer.printed.get(case, "")}
+                raise Failure(first[0], _diagnose(cases, seen, group["wrong"]), **details)
 
     def check_direction(self, answer: Answer, cases: Sequence[Case]) -> None:
         """Fail unless each gradient is a positive multiple of the stored one."""

@@ -1,6 +1,5 @@
 """The quick commands. None of them imports torch."""
 
-import itertools
 from pathlib import Path
 
 from rich.console import Group, RenderableType
@@ -75,11 +74,7 @@ def reset(course: Course, name: str) -> None:
         raise UserError(f"{name} has no file of its own to reset.")
     path, message = folder.file(name), f"{name} is a stub again."
     if path.exists() and path.read_bytes() != course.stub(name).encode():
-        backups = (folder.state / "backups" / f"{path.stem}.{number}.py" for number in itertools.count(1))
-        backup = next(candidate for candidate in backups if not candidate.exists())
-        backup.parent.mkdir(exist_ok=True)
-        path.rename(backup)
-        message += f" Your version is kept as {backup.relative_to(folder.root)}."
+        message += f" Your version is kept as {folder.back_up(path).relative_to(folder.root)}."
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(course.stub(name).encode())
     new_console().print(plain(message))

@@ -1,5 +1,6 @@
 """A practice folder: the learner's files, and what the kit remembers about them in .baselings/."""
 
+import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,6 +67,13 @@ class Folder:
 
     def submission(self) -> Submission:
         return Submission(read_entries(self.entries()), self.course.stubbed)
+
+    def back_up(self, path: Path) -> Path:
+        """Move a file out of the way, to a name that is not taken."""
+        names = (self.state / "backups" / f"{path.stem}.{number}{path.suffix}" for number in itertools.count(1))
+        backup = next(name for name in names if not name.exists())
+        backup.parent.mkdir(exist_ok=True)
+        return path.rename(backup)
 
     def progress(self) -> Progress:
         path = self.state / "progress.json"

@@ -3,17 +3,16 @@
 import ast
 import json
 import random
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from rich.table import Table
 
 from baselings.authoring.wrong_answers import WrongAnswer, wrong_answers
 from baselings.course import Course
 from baselings.errors import UserError
 from baselings.grading.answer import Answer, Bench
-from baselings.grading.case import Case
 from baselings.grading.failure import Failure
 from baselings.grading.grader import Grader, Sitting
 from baselings.grading.learners import Critic, RewardsToGo, weights_from
@@ -26,6 +25,14 @@ from baselings.worker.launcher import Launcher
 
 PARTS = ("rewards_to_go", "ValueNet", "actor_loss", "critic_loss")
 _UPDATES, _EPISODES, _SEEDS = 14, 16, 3
+_MEASURES = (
+    "Return of an episode",
+    "Mean of the critic's targets",
+    "Critic's error against the true returns",
+    "Mean weight of a step in the actor's gradient",
+    "Gradient's size",
+    "Gradient's noise, from episode to episode",
+)
 _HEADER = '''"""An actor-critic agent for CartPole. One of its four parts has a bug that raises no error."""
 
 import torch
@@ -46,9 +53,10 @@ def hunt(course: Course, folder: Path, seed: int | None, reveal: bool) -> int:
         agent.write_text(agent_source(course, bug), "utf-8")
         marker.write_text(json.dumps({"format": 1, "exercise": bug.exercise, "mistake": bug.id}))
     planted = json.loads(marker.read_bytes())
-    explanation = f"The bug was in {planted['exercise']}. {course.mistakes[planted['mistake']]}"
+    mistake = course.mistakes[planted["mistake"]]
+    explanation = f"The bug was in {planted['exercise']}. {mistake.title} {mistake.why}"
     if reveal:
-        console.print(explanation)
+        console.print(explanation, mistake.nudge)
         return 0
 
     with Launcher(course.limits) as launcher, closing(Bench.of(launcher)) as bench:
@@ -62,7 +70,7 @@ def hunt(course: Course, folder: Path, seed: int | None, reveal: bool) -> int:
             if missing := [name for name in PARTS if name not in sitting.answers]:
                 raise Failure(f"It no longer defines {missing[0]}.")
             bench.worker.begin_exercise()
-            console.print(_symptoms(sitting.answers, reference))
+            console.print("\n".join(_symptoms(sitting.answers, reference)))
         except (Failure, ValueError) as error:
             console.print(plain(f"The agent does not run now.\n{error}", "red"))
     opening = f"There is one bug in {agent}." if is_new else "Not repaired yet."
@@ -93,20 +101,19 @@ def agent_source(course: Course, bug: WrongAnswer | None) -> str:
     return "\n\n\n".join([_HEADER.rstrip(), *parts]) + "\n"
 
 
-def _symptoms(answers: dict[str, Answer], reference: dict[str, Answer]) -> Table:
-    table = Table("", "this agent", "a healthy one", box=None, title=f"{_UPDATES} updates, the mean of {_SEEDS} runs")
-    ours, theirs = (_train(each) for each in (answers, reference))
-    for label in ours:
-        most = cartpole.MAX_STEPS if label == "Return" else max(np.nan_to_num([ours[label], theirs[label]]).max(), 1e-9)
-        table.add_row(label, *(_sparkline(each[label], most) for each in (ours, theirs)))
-    returns = (
-        each["rewards_to_go"](Case(rewards=[1] * 30, gamma=cartpole.GAMMA)).numbers() for each in (answers, reference)
-    )
-    table.add_row("Mean target, 30 steps", *(f"{each.mean():.3g}" for each in returns))
-    return table
+def _symptoms(answers: dict[str, Answer], reference: dict[str, Answer]) -> Iterator[str]:
+    yield f"Over {_UPDATES} updates, as the mean of {_SEEDS} runs:"
+    for label, *curves in zip(_MEASURES, _train(answers), _train(reference), strict=True):
+        known = np.nan_to_num(curves)
+        low, high = min(known.min(), 0), max(known.max(), 1e-9)
+        yield f"\n{label}"
+        for who, curve, heights in zip(("this", "healthy"), curves, (known - low) / (high - low), strict=True):
+            bars = "".join("▁▂▃▄▅▆▇█"[int(7.99 * height)] for height in heights)
+            yield f"  {who:8}{bars} {curve[0]:.0f} to {curve[-1]:.0f}"
 
 
-def _train(answers: dict[str, Answer]) -> dict[str, np.ndarray]:
+def _train(answers: dict[str, Answer]) -> np.ndarray:
+    """One row for each of the measures, with an entry an update."""
     rng, rewards_to_go = np.random.default_rng(0), RewardsToGo(answers["rewards_to_go"])
     log: list[list[float | np.floating]] = []
 
@@ -118,8 +125,9 @@ def _train(answers: dict[str, Answer]) -> dict[str, np.ndarray]:
             values = critic.learn(rollout.obs, returns)
             weights = weights_from(answers["actor_loss"], rollout.log_probs, values=values, returns=returns)
             size = np.linalg.norm(rollout.by_episode(weights).mean(axis=0))
+            noise = np.sqrt(rollout.variance(weights))
             error = np.sqrt(np.mean(np.square(values - rollout.returns)))
-            log.append([rollout.lengths.mean(), size, np.sqrt(rollout.variance(weights)), error])
+            log.append([rollout.lengths.mean(), returns.mean(), error, weights.mean(), size, noise])
             return weights
 
         return cartpole.Agent(weigh)
@@ -127,10 +135,4 @@ def _train(answers: dict[str, Answer]) -> dict[str, np.ndarray]:
     agents = [agent(seed) for seed in range(_SEEDS)]
     for _ in range(_UPDATES):
         cartpole.update(agents, _EPISODES, rng)
-    curves = np.array(log).reshape(_UPDATES, _SEEDS, -1).mean(axis=1).T
-    return dict(zip(("Return", "Gradient's size", "Gradient's noise", "Critic's error"), curves, strict=True))
-
-
-def _sparkline(curve: np.ndarray, most: float) -> str:
-    bars = "".join("▁▂▃▄▅▆▇█"[int(7.99 * min(1, value / most))] if np.isfinite(value) else "?" for value in curve)
-    return f"{bars} {curve[0]:.0f} to {curve[-1]:.0f}"
+    return np.array(log).reshape(_UPDATES, _SEEDS, -1).mean(axis=1).T

@@ -1,6 +1,5 @@
 """`baselings submit`: check the work, and zip it."""
 
-import itertools
 import zipfile
 
 from baselings.course import Course
@@ -15,9 +14,10 @@ _UNFINISHED = {"not_attempted": "not attempted", "failed": "fails", "blocked": "
 def submit(course: Course) -> None:
     folder = Folder.current(course)
     record = grade_work(course, folder.root, [])
-    names = (f"submission{f'-{n}' if n > 1 else ''}.zip" for n in itertools.count(1))
-    path = next(folder.root / name for name in names if not (folder.root / name).exists())
-    work = [entry for entry in folder.entries() if not entry.refusal]
+    path = folder.root / "submission.zip"
+    if path.exists():
+        folder.back_up(path)
+    work = [entry for entry in folder.entries() if not entry.refusal and str(entry.path) != "install.py"]
     with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as archive:
         for entry in work:
             archive.writestr(str(entry.path), entry.read())

@@ -3,12 +3,14 @@
 import queue
 import sys
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import readchar
 import watchfiles
 from rich.console import Group, RenderableType
+from rich.segment import SegmentLines
 from rich.text import Text
 
 from baselings.course import Course
@@ -29,8 +31,23 @@ Event = str | set[Path]  # a key, or the files that were saved
 
 def watch(course: Course) -> None:
     folder = Folder.current(course)
-    with Launcher(course.limits) as launcher:
+    with suppress(KeyboardInterrupt), _terminal_restored(), Launcher(course.limits) as launcher:
         _Watch(folder, launcher).run()
+
+
+@contextmanager
+def _terminal_restored() -> Iterator[None]:
+    """The thread that waits for a key has echo off, and may still be waiting at the end."""
+    if sys.platform == "win32" or not sys.stdin.isatty():
+        yield
+        return
+    import termios
+
+    settings = termios.tcgetattr(sys.stdin)
+    try:
+        yield
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, settings)
 
 
 class _Watch:
@@ -45,11 +62,10 @@ class _Watch:
         self._focus: str | None = None  # the exercise that a hint would be for
 
     def run(self) -> None:
-        watcher = threading.Thread(target=self._watch_files)
-        watcher.start()
-        if sys.stdin.isatty():
-            threading.Thread(target=self._read_keys, daemon=True).start()
         try:
+            threading.Thread(target=self._watch_files).start()
+            if sys.stdin.isatty():
+                threading.Thread(target=self._read_keys, daemon=True).start()
             self._console.print("Warming up...")
             self._grader.prepare(list(self._course.exercises))
             with closing(Bench.of(self._launcher)) as bench:
@@ -58,11 +74,8 @@ class _Watch:
             while event != "q":
                 self._handle(event)
                 event = self._events.get()
-        except KeyboardInterrupt:
-            pass
         finally:
             self._stop.set()
-            watcher.join()
 
     def _watch_files(self) -> None:
         # The folder is watched, not the files, so an editor may save by renaming.
@@ -75,12 +88,11 @@ class _Watch:
                 self._post(saved)
 
     def _read_keys(self) -> None:
-        key = ""
-        while key != "q":
-            key = readchar.readchar().lower()
-            key = "q" if key in ("", readchar.key.CTRL_C, readchar.key.CTRL_D) else key
-            if key in "hlcq":
-                self._post(key)
+        with suppress(KeyboardInterrupt):
+            while (key := readchar.readkey().lower()) not in ("q", "", readchar.key.CTRL_D):
+                if key in ("h", "l", "c"):
+                    self._post(key)
+        self._post("q")
 
     def _post(self, event: Event) -> None:
         """Whatever is being checked is out of date now, or no longer wanted."""
@@ -96,10 +108,9 @@ class _Watch:
             self._standings = {}
             self._show(terminal.plain(str(error), "red"))
             return
-        if event == "h":
-            name = self._focus or next_exercise(self._standings) or next(iter(self._standings))
+        if event == "h" and (name := self._focus or next_exercise(self._standings)):
             self._show(commands.next_hint(self._folder, name, self._standings[name]))
-        elif event == "l":
+        elif event in ("h", "l"):
             self._show(commands.listing(self._course, self._standings, self._console.width))
         else:
             self._check(submission, event)
@@ -110,11 +121,11 @@ class _Watch:
         saved = [name for name in self._course.stubbed if isinstance(event, set) and self._folder.file(name) in event]
         changed = [name for name, standing in self._standings.items() if standing.state == "unchecked"]
         names = list(self._standings) if everything else list(dict.fromkeys(saved + changed))
-        names = names or [next_exercise(self._standings) or next(iter(self._standings))]
+        names = names or [name for name in [self._focus or next_exercise(self._standings)] if name]
         with closing(Bench.of(self._launcher)) as self._bench:
             sitting = Sitting(self._grader, self._bench, submission.programs)
             results: list[ExerciseResult] = []
-            view: RenderableType = Text()
+            view: RenderableType = Text() if names else commands.what_next(self._folder, self._standings)
             for name in names:
                 self._show(view, busy=f"Checking {name}...")
                 if self._is_outdated():
@@ -149,6 +160,12 @@ class _Watch:
             return
         with self._console:  # one write, so that the screen does not flicker
             self._console.clear()
-            self._console.print(view)
+            lines = self._console.render_lines(view, pad=False)
+            room = self._console.height - 4 - (self._console.width < 45)
+            if self._console.is_terminal and len(lines) > room + 1:  # the top matters most
+                lines[room:] = self._console.render_lines(
+                    Text("... `baselings check` shows the rest", "dim"), pad=False
+                )
+            self._console.print(SegmentLines(lines, new_lines=True))
             self._console.print(commands.progress_line(self._course, self._standings))
             self._console.print(busy or (_KEYS if sys.stdin.isatty() else ""), style="dim")

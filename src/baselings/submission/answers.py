@@ -48,7 +48,14 @@ class Submission:
     def notes(self, names: Collection[str]) -> list[str]:
         """What had to be skipped, in the files that bear on `names`."""
         modules = dict.fromkeys(module for name in names for module in self._mentioning(name))
-        skipped = [f"Skipped code with a syntax error at {block}" for x in modules for block in x.broken]
+        skipped = [
+            f"Skipped code with a syntax error at {block}"
+            for x in modules
+            for block in x.broken
+            if not any(
+                name in block.defines and not x.definition(name) for name in names
+            )  # that one is the failure itself
+        ]
         return (self.work.unreadable + skipped)[:_MAX_NOTES]
 
     def _mentioning(self, name: str) -> list[Module]:

@@ -15,7 +15,11 @@ MAX_FOLDER_DEPTH = 30
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "dist-packages", "node_modules", "thumbs.db", "desktop.ini"}
 # Beside one of these markers, some subfolders are an environment or a copy of the kit, and not work.
 _ENVIRONMENT = {"bin", "dlls", "etc", "include", "lib", "lib64", "library", "pkgs", "scripts", "share", "tools"}
-_MARKERS = {"pyvenv.cfg": _ENVIRONMENT, "conda-meta": _ENVIRONMENT, "baselings-kit.txt": {"src", "graders"}}
+_MARKERS = {
+    "pyvenv.cfg": _ENVIRONMENT,
+    "conda-meta": _ENVIRONMENT,
+    "baselings-kit.txt": {"src", "graders", "exercises"},
+}
 _UTF8_FLAG = 0x800
 
 

@@ -80,7 +80,7 @@ class Runner:
             linecache.cache[label] = (len(text), None, text.splitlines(keepends=True), label)
         modules = self._modules[name] = {}
         for file in files:
-            modules[file] = ModuleType(f"submission_{len(modules)}")
+            modules[file] = ModuleType("your_" + re.sub(r"\W", "_", file))
             vars(modules[file]).update(__file__=file, display=print)  # notebooks have display() built in
         imports = {alias: modules[file] for alias, file in aliases.items()}
         for alias in sorted(aliases):
