@@ -5,6 +5,8 @@ python benchmarks/speed.py [class] [scale] [cartpole] [watch] [commands] [other]
 
 import json
 import os
+import select
+import shutil
 import statistics
 import subprocess
 import sys
@@ -61,10 +63,11 @@ def time_scale(work):
     write_class(work / "400", 400, seed=2)
     total, memory = seconds_and_megabytes(*grade(work / "400"))
     row(f"grade, a student of 400 (peak {memory:.0f} MB)", total / 400)
-    write_class(work / "300", 300, seed=3)
-    first = seconds(*grade(work / "300"))
-    (work / "300" / "student-001.py").write_text("\n".join(RIGHT.values()))
-    row("grade again, one of 300 changed", seconds(*grade(work / "300")), "the first run", first)
+    for path in (work / "400").glob("student-3??*"):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    (work / "400" / "student-001.py").write_text("\n".join(RIGHT.values()))
+    again = seconds(*grade(work / "400"))
+    row("grade again, one of 300 changed", again, "their share of the first run", total * 3 / 4)
 
 
 def time_cartpole(_):
@@ -91,10 +94,14 @@ def time_watch(work):
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
     process = subprocess.Popen(["baselings", "watch"], cwd=work, env=os.environ | {"TERM": "xterm"}, **streams)
 
+    unread = b""
+
     def wait_for(text):
-        shown = b""
-        while text.encode() not in shown:
-            shown += os.read(screen, 2**16)
+        nonlocal unread
+        while text.encode() not in unread:
+            assert select.select([screen], [], [], 30)[0], f"no {text!r} in {unread!r}"
+            unread += os.read(screen, 2**16)
+        unread = unread.partition(text.encode())[2]
 
     wait_for("q quit")
     times = {}
@@ -108,7 +115,8 @@ def time_watch(work):
             wait_for(f"/{COURSE.exercises[name].points:g}\x1b[0m")
             times.setdefault((name, kind), []).append(time.perf_counter() - start)
             os.write(screen, b"l")  # answered once everything else has been rechecked
-            wait_for("leave_one_out_advantages  ")
+            wait_for("leave_one_out_advantages ")
+            wait_for("cartpole ")
     os.write(screen, b"q")
     process.wait()
     medians, torch = {key: statistics.median(each) for key, each in times.items()}, import_torch()
