@@ -34,14 +34,15 @@ def main(runs: int = 324):
     with Launcher(course.limits) as launcher:
         for label, learner in learners.items():
             episodes, reached = [], 0
-            for seed, net in zip(range(runs), itertools.cycle(nets), strict=False):
+            count = len(nets) if label == "flipped sign" else runs  # each uses its whole budget
+            for seed, net in zip(range(count), itertools.cycle(nets), strict=False):
                 with closing(Bench.of(launcher)) as bench:
                     agent = cartpole.Agent(learner(answers_with(net, course, bench), seed))
                     rng = np.random.default_rng(seed)
                     reached += cartpole.train_to_threshold(agent, EPISODES_A_BATCH, EPISODES_A_RUN, rng) >= 475
                 episodes.append(len(agent.history))
             spread = f"median {statistics.median(episodes):.0f} episodes, most {max(episodes)}"
-            print(f"{label}: {reached} of {runs} runs reach the threshold ({spread}; {len(nets)} ValueNets)")
+            print(f"{label}: {reached} of {count} runs reach the threshold ({spread}; {len(nets)} ValueNets)")
 
 
 def flipped(weigh):

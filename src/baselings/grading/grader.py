@@ -163,6 +163,8 @@ class Sitting:
             return
         for name in self._course.stubbed:
             if name in answer.program.calls and (callee := self.result(name)).status in ("failed", "not_attempted"):
+                if result.mistake not in (None, callee.mistake) and callee.score > callee.max_score / 2:
+                    continue  # a slip at the callee's edge does not explain a mistake of the caller's own
                 state = "fails its own checks" if callee.status == "failed" else "is not written yet"
                 result.at_fault, result.mistake = name, None
                 result.message = f"It calls your {name}, which {state}. Start there."
