@@ -4,6 +4,7 @@ import doctest
 
 import numpy as np
 import pytest
+from support import KIT
 
 from baselings.rl import exact
 from baselings.rl.tasks import LESSON_BANDIT, TWO_ROOMS
@@ -48,3 +49,7 @@ def test_too_many_batches_are_refused():
 
 def test_the_documented_example():
     assert doctest.testmod(exact) == (0, 3)
+
+
+def test_the_manuals_example():
+    assert doctest.testfile(str(KIT / "docs" / "lab.md"), module_relative=False) == (0, 4)
