@@ -71,6 +71,11 @@ def test_a_wrong_estimator_keeps_at_most_half_and_blocks_its_half_of_cartpole(gr
     assert "actor_loss" in results["cartpole"].message
 
 
+@pytest.mark.parametrize("path", sorted(ANSWERS.glob("regressions/ValueNet/right_*.py")), ids=lambda path: path.stem)
+def test_a_right_network_balances_the_pole_at_any_scale(grade, path):
+    assert grade(core_with("ValueNet", path.read_text("utf-8")), "cartpole")["cartpole"].score == 10
+
+
 def test_a_rescaled_estimator_still_gets_to_train(grade):
     assert grade(core_with("actor_loss", wrong("actor_loss", "mean_not_sum")), "cartpole")["cartpole"].score == 10
 

@@ -92,7 +92,8 @@ def test_non_linear(answer):
         affine = np.column_stack([obs, np.ones(len(obs))])
         if len(values) != len(obs) or not np.isfinite(values).all():
             raise Failure("The output is not one finite value for each row.", got=show(values))
-        if np.abs(affine @ np.linalg.lstsq(affine, values, rcond=None)[0] - values).max() > 1e-4 * np.abs(values).max():
+        bend = np.abs(affine @ np.linalg.lstsq(affine, values, rcond=None)[0] - values).max()
+        if bend > 1e-4 * np.ptp(values) + 1e-5 * np.abs(values).max():
             return
     raise Failure("With any parameters, the output is a linear function of the observation.", "linear-network")
 

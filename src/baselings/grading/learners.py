@@ -14,6 +14,7 @@ from baselings.rl.cartpole import GAMMA, Rollout
 Weigh = Callable[[Rollout], np.ndarray]
 # The network works in units of this many points of return, so that it can catch up within a few updates.
 _VALUE_UNIT = 25
+_LARGEST_VALUE = 1000  # that the contracts let a loss be given
 _keys = itertools.count()
 
 
@@ -38,17 +39,21 @@ class Critic:
     def __init__(self, value_net: Answer, loss: Answer, seed: int) -> None:
         self._net, self._loss, self._key = value_net, loss, next(_keys)
         value_net.probe("new_critic", Case(key=self._key, seed=seed, about="ValueNet(4, 32)"))
+        # A network whose outputs start out large gets a smaller unit.
+        self._unit = _VALUE_UNIT / max(1.0, float(np.abs(self._outputs(np.eye(4) / 2)).max()) * 2)
 
     def predict(self, obs: np.ndarray) -> np.ndarray:
-        return _VALUE_UNIT * self._net.probe(
-            "predict", Case(key=self._key, obs=obs, about=f"observations of shape {obs.shape}")
-        )
+        return np.clip(self._unit * self._outputs(obs), -_LARGEST_VALUE, _LARGEST_VALUE)
+
+    def _outputs(self, obs: np.ndarray) -> np.ndarray:
+        case = Case(key=self._key, obs=obs, about=f"observations of shape {obs.shape}")
+        return np.nan_to_num(self._net.probe("predict", case), posinf=_LARGEST_VALUE, neginf=-_LARGEST_VALUE)
 
     def learn(self, obs: np.ndarray, returns: np.ndarray, leak: np.ndarray | float = 0.0) -> np.ndarray:
         """Take one step, and return the values from before it. `leak` is stray gradient into the values."""
         values = self.predict(obs)
         gradient = self._loss(Case(values=values, returns=returns)).gradient("values") + leak
-        self._net.probe("descend", Case(key=self._key, gradient=_VALUE_UNIT * gradient, about="one step of Adam"))
+        self._net.probe("descend", Case(key=self._key, gradient=self._unit * gradient, about="one step of Adam"))
         return values
 
 
@@ -61,7 +66,16 @@ def learned_baseline(answers: dict[str, Answer], seed: int) -> Weigh:
     critic = Critic(answers["ValueNet"], answers["critic_loss"], seed)
 
     def weigh(rollout: Rollout) -> np.ndarray:
-        values = critic.learn(rollout.obs, rollout.returns)
+        values = _rescaled(critic.learn(rollout.obs, rollout.returns), rollout.returns)
         return weights_from(answers["actor_loss"], rollout.log_probs, values=values, returns=rollout.returns)
 
     return weigh
+
+
+def _rescaled(values: np.ndarray, returns: np.ndarray) -> np.ndarray:
+    """The values at the scale and offset that fit the returns best.
+
+    No one learning rate suits every right network. This way, a critic that is far off does no worse than a constant.
+    """
+    features = np.column_stack([values, np.ones(len(values))])
+    return features @ np.linalg.lstsq(features, returns, rcond=None)[0]

@@ -1,0 +1,14 @@
+"""Starts with a bias that dwarfs the rest."""
+import torch
+from torch import nn
+
+
+class ValueNet(nn.Module):
+    def __init__(self, obs_dim, hidden=64):
+        super().__init__()
+        self.first, self.head = nn.Linear(obs_dim, hidden), nn.Linear(hidden, 1)
+        nn.init.constant_(self.head.bias, 10000.0)
+
+    def forward(self, obs):
+        value = self.head(torch.relu(self.first(obs))).squeeze(-1)
+        return value

@@ -1,0 +1,15 @@
+"""Starts at zero, and works in units of 1,000 points."""
+import torch
+from torch import nn
+
+
+class ValueNet(nn.Module):
+    def __init__(self, obs_dim, hidden=64):
+        super().__init__()
+        self.first, self.head = nn.Linear(obs_dim, hidden), nn.Linear(hidden, 1)
+        for parameter in self.head.parameters():
+            nn.init.zeros_(parameter)
+
+    def forward(self, obs):
+        value = self.head(torch.relu(self.first(obs))).squeeze(-1)
+        return 1000 * value
