@@ -55,6 +55,12 @@ def test_those_who_did_not_match_are_listed(fill):
     assert fill(CANVAS.format(""))[1][1:] == ["Not in the sheet: 99", "In the sheet, with no submission: Four, D (14)"]
 
 
+def test_locked_grades_are_listed(fill):
+    sheet = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed\n"
+    sheet += "Participant 11,A,,20,No\nParticipant 13,C,,20,Yes\n"
+    assert fill(sheet, "Moodle")[1][-1] == "Locked, so Moodle will skip the score: A (11)"
+
+
 def test_a_plain_folders_ids_match_logins(fill):
     results = [StudentResult(student="S1", score=100, max_score=100)]
     assert fill(CANVAS.format(""), "plain", results=results)[0] == CANVAS.format(10).encode()

@@ -25,6 +25,7 @@ RIGHT_WORK = {
     "any name": {"Devoir é 3.PY": GOOD},
     "BOM and CRLF": {"a.py": "\ufeff" + GOOD.replace("\n", "\r\n")},
     "latin-1 comment": {"a.py": f"# café\n{GOOD}".encode("latin-1")},
+    "latin-1 name": {"a.py": ("# coding: latin-1\n" + critic_loss_that("écart = 1")).encode("latin-1")},
     "saved as text": {"a.ipynb.txt": notebook([GOOD])},
     "nested zips": {"a.zip": zipped({"x/b.zip": zipped({"../../y/c.py": GOOD})})},
     "clutter": {"a.py": GOOD, "__MACOSX/._a.py": b"\0\5", ".ipynb_checkpoints/a.py": BAD, "r.pdf": b"%PDF"},

@@ -75,12 +75,12 @@ class Sheet:
         csv.writer(text, delimiter=self._delimiter, lineterminator=self._newline).writerows(self._rows)
         write_atomically(out / "gradebook.csv", (self._bom + text.getvalue()).encode(errors="surrogateescape"))
 
-        absent = [
-            f"{row[0 if self._is_canvas else 1]} ({self._row_id(row)})"
-            for row in self._students
-            if id(row) not in matched
-        ]
+        absent = [self._who(row) for row in self._students if id(row) not in matched]
         lists = {"Not in the sheet": unmatched, "In the sheet, with no submission": absent}
+        if "grade can be changed" in self._titles:
+            at = self._titles.index("grade can be changed")
+            locked = [row for row in self._students if id(row) in matched and _key(row[at]) == "no"]
+            lists["Locked, so Moodle will skip the score"] = list(map(self._who, locked))
         done = f'Filled in {filled} scores under "{self._header[self._column]}": {out / "gradebook.csv"}'
         if self._is_canvas and not self._maximum(self._header):
             done += f" The sheet has no Points Possible for it, so they are out of {number(self._course.points)}."
@@ -108,6 +108,9 @@ class Sheet:
     def _row_id(self, row: list[str]) -> str:
         cell = _key(row[self._id]).removesuffix(".0")  # as a spreadsheet may have saved it
         return cell if self._is_canvas else match[1] if (match := _MOODLE_IDENTIFIER.fullmatch(cell)) else ""
+
+    def _who(self, row: list[str]) -> str:
+        return f"{row[0 if self._is_canvas else 1]} ({self._row_id(row)})"
 
     def _moodle_column(self, column: str | None) -> int:
         if _key(column or "grade") not in self._titles:

@@ -135,7 +135,8 @@ class _Reader:
 
 
 def _script(path: PurePosixPath, data: bytes) -> Source:
-    return Source(path, ((_label(path), _as_code(data.decode("utf-8-sig", errors="replace"))),))
+    text = data.decode("utf-8-sig", errors="replace").replace("\ufffd", "_")  # so a Latin-1 name is still a name
+    return Source(path, ((_label(path), _as_code(text)),))
 
 
 def _notebook(path: PurePosixPath, data: bytes) -> list[Source]:
