@@ -18,7 +18,7 @@ def baseline_term(logits: torch.Tensor, baselines: torch.Tensor) -> torch.Tensor
         A tensor of shape (A,).
 
     float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
-    were, autograd state included, and a call does not depend on earlier calls.
+    were, autograd state included. Autograd stays on, and a call does not depend on earlier calls.
 
     >>> baseline_term(torch.tensor([0.0, 0.0]), torch.tensor([1.0, 3.0]))
     tensor([-0.5000,  0.5000])

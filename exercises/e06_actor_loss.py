@@ -19,7 +19,7 @@ def actor_loss(log_probs: torch.Tensor, values: torch.Tensor, returns: torch.Ten
         A 0-d tensor. The caller runs backward(), not you.
 
     float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
-    were, autograd state included, and a call does not depend on earlier calls.
+    were, autograd state included. Autograd stays on, and a call does not depend on earlier calls.
 
     >>> log_probs, values = torch.tensor([-1.0, -0.5, -2.0]), torch.tensor([70.0, 90.0, 80.0])
     >>> actor_loss(log_probs, values, torch.tensor([80.0, 100.0, 60.0]))

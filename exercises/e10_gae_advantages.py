@@ -16,8 +16,8 @@ def gae_advantages(
 
     delta_t is step t's TD target (see td_targets) minus values[t], and
     A_t = delta_t + gamma * lam * A_(t+1). The second term is dropped where either flag is set
-    (both may be), and at the last step. A truncated step still bootstraps from its next value;
-    a terminated one does not.
+    (both may be), and at the last step. A terminated step never bootstraps from its next value;
+    one that is only truncated does.
 
     Args:
         rewards: shape (T,), T >= 1, each within 1,000 of zero. Without gradient.
@@ -29,7 +29,7 @@ def gae_advantages(
         A tensor of shape (T,) that carries no gradient.
 
     float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
-    were, autograd state included, and a call does not depend on earlier calls.
+    were, autograd state included. Autograd stays on, and a call does not depend on earlier calls.
 
     >>> rewards, values, next_values = torch.tensor([[1.0, 2.0], [3.0, 10.0], [10.0, 20.0]])
     >>> terminated, truncated = torch.tensor([[False, True], [False, False]])

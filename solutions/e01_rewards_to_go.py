@@ -16,7 +16,7 @@ def rewards_to_go(rewards: torch.Tensor, gamma: float) -> torch.Tensor:
         A tensor of shape (T,).
 
     float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
-    were, autograd state included, and a call does not depend on earlier calls.
+    were, autograd state included. Autograd stays on, and a call does not depend on earlier calls.
 
     >>> rewards_to_go(torch.tensor([1.0, 2.0, 4.0]), 0.5)
     tensor([3., 4., 4.])

@@ -17,7 +17,7 @@ def reinforce_with_baseline(log_probs: torch.Tensor, returns: torch.Tensor) -> t
         A 0-d tensor. The caller runs backward(), not you.
 
     float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
-    were, autograd state included, and a call does not depend on earlier calls.
+    were, autograd state included. Autograd stays on, and a call does not depend on earlier calls.
 
     >>> log_probs = torch.tensor([-1.0, -0.5, -2.0])
     >>> reinforce_with_baseline(log_probs, torch.tensor([80.0, 100.0, 60.0]))

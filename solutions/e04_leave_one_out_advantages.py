@@ -13,7 +13,7 @@ def leave_one_out_advantages(returns: torch.Tensor) -> torch.Tensor:
         A tensor of shape (N,).
 
     float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
-    were, autograd state included, and a call does not depend on earlier calls.
+    were, autograd state included. Autograd stays on, and a call does not depend on earlier calls.
 
     >>> leave_one_out_advantages(torch.tensor([80.0, 100.0, 60.0]))
     tensor([  0.,  30., -30.])

@@ -15,7 +15,7 @@ def critic_loss(values: torch.Tensor, returns: torch.Tensor) -> torch.Tensor:
         A 0-d tensor. The caller runs backward(), not you.
 
     float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
-    were, autograd state included, and a call does not depend on earlier calls.
+    were, autograd state included. Autograd stays on, and a call does not depend on earlier calls.
 
     >>> critic_loss(torch.tensor([70.0, 90.0, 80.0]), torch.tensor([80.0, 100.0, 60.0]))
     tensor(200.)

@@ -20,7 +20,7 @@ def td_targets(
         A tensor of shape (T,) that carries no gradient.
 
     float32 and float64 both work, and the result keeps the dtype. The inputs are left as they
-    were, autograd state included, and a call does not depend on earlier calls.
+    were, autograd state included. Autograd stays on, and a call does not depend on earlier calls.
 
     >>> rewards, next_values = torch.tensor([1.0, 2.0]), torch.tensor([10.0, 20.0])
     >>> td_targets(rewards, next_values, torch.tensor([False, True]), 0.5)

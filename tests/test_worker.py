@@ -76,7 +76,7 @@ def test_noise_changes_no_score(attempt, code):
 def test_one_answers_global_settings_do_not_reach_the_next(grade, tight):
     text = RIGHT["rewards_to_go"].replace("    returns = []", "    torch.set_grad_enabled(False)\n    returns = []")
     results = grade(text + RIGHT["actor_loss"], "rewards_to_go", "actor_loss", launcher=tight)
-    assert {result.status for result in results.values()} == {"passed"}
+    assert (results["rewards_to_go"].mistake, results["actor_loss"].status) == ("autograd-left-off", "passed")
 
 
 def test_spawned_workers_give_the_same_results(grade, tight):

@@ -17,14 +17,14 @@ WITH_EPS = [Case(advantages=[0.2, -0.1, 0.4], eps=eps, dtype="float64") for eps 
 
 
 def is_well_conditioned(case):
-    """A spread that is tiny beside the numbers themselves is all rounding, which the contract leaves open."""
+    """A spread that is tiny beside the numbers themselves is mostly rounding, unless they are chosen with care."""
     return len(case.advantages) == 1 or case.advantages.std() >= 0.02 * np.abs(case.advantages).max()
 
 
 def expect_normalised(outcome, slack=1):
     advantages, eps = outcome.case.advantages, outcome.case.inputs.get("eps", 1e-8)
     spreads = [advantages.std(ddof=ddof) for ddof in range(min(2, len(advantages)))]
-    # Squared, because a variance may be computed as a difference of squares.
+    # Squared, so that a variance computed as a difference of squares is left to the check that names it.
     conditioning = (np.abs(advantages).max() / spreads[0]) ** 2 if spreads[0] else 1
     expect.result(
         outcome, *((advantages - advantages.mean()) / (spread + eps) for spread in spreads), scale=slack * conditioning

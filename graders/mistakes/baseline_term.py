@@ -74,3 +74,8 @@ def logits_not_normalised__exp(logits, baselines):
 def unstable_softmax(logits, baselines):
     probs = logits.exp() / logits.exp().sum()
     return probs * (baselines - probs @ baselines)
+
+
+def scores_accumulate(logits, baselines):
+    probs = torch.softmax(logits, dim=0)
+    return (probs * baselines) @ (torch.eye(len(logits)) - probs).cumsum(0)

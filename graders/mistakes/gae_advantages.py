@@ -205,6 +205,16 @@ def next_values_ignored__zero(rewards, values, next_values, terminated, truncate
     return advantages
 
 
+def next_values_ignored__within_episodes(rewards, values, next_values, terminated, truncated, gamma, lam):
+    ends = terminated | truncated
+    following = torch.where(ends, next_values, torch.cat([values[1:], next_values[-1:]]))
+    deltas = (rewards + gamma * following * ~terminated - values).detach()
+    advantages, tail = torch.zeros_like(deltas), 0.0
+    for t in reversed(range(len(deltas))):
+        advantages[t] = tail = deltas[t] + gamma * lam * tail * (not ends[t])
+    return advantages
+
+
 def both_flags(rewards, values, next_values, terminated, truncated, gamma, lam):
     deltas = (rewards + gamma * next_values * ~terminated - values).detach()
     ends = terminated.float() + truncated.float()

@@ -41,3 +41,7 @@ def normalised_inside(returns):
 
 def equal_entries(returns):
     return torch.stack([own - returns[returns != own].mean() for own in returns])
+
+
+def correction_inverted(returns):
+    return (returns - returns.mean()) * (len(returns) - 1) / len(returns)

@@ -90,3 +90,8 @@ def zero_spread__guarded_for_one(advantages, eps=1e-8):
 def zero_spread__passed_through(advantages, eps=1e-8):
     spread = advantages.std(correction=0)
     return (advantages - advantages.mean()) / (spread + eps) if spread > 0 else advantages
+
+
+def spread_lost_in_rounding(advantages, eps=1e-8):
+    variance = (advantages.square().mean() - advantages.mean().square()).clamp(min=0)
+    return (advantages - advantages.mean()) / (variance.sqrt() + eps)

@@ -67,3 +67,12 @@ def uniform_flags(rewards, next_values, terminated, gamma):
     future = next_values.detach().clone()
     future[terminated.nonzero()[0].item() :] *= ~terminated[terminated.nonzero()[0].item() :]
     return rewards + gamma * future
+
+
+def flags_misread__first_only(rewards, next_values, terminated, gamma):
+    return rewards + gamma * next_values.detach() * ~(terminated & (terminated.cumsum(0) == 1))
+
+
+def autograd_left_off(rewards, next_values, terminated, gamma):
+    torch.set_grad_enabled(False)
+    return rewards + gamma * next_values * ~terminated

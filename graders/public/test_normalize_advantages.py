@@ -27,3 +27,9 @@ class TestNormalizeAdvantages(FunctionContract):
         """eps is added to the standard deviation"""
         cases = [Case(advantages=[1, -2, 4], eps=0.5), Case(advantages=[1e-8, -2e-8, 4e-8])]
         expect_all(answer, recorded, cases)
+
+    @edge(mistake="spread-lost-in-rounding")
+    def test_close_together(self, answer, recorded):
+        """Handles large numbers that are close together"""
+        # float32 holds these numbers and their means exactly, but not their squares.
+        recorded.check(answer, [Case(advantages=[999, 999.25]), Case(advantages=[-900, -900.25, -900.5, -900.25])])

@@ -34,6 +34,7 @@ class Outcome:
     gradients: dict[str, np.ndarray]
     edited: list[str]
     ran_backward: bool
+    left_autograd_off: bool
 
     def failure(self, headline: str, mistake: str | None = None, **details: str) -> Failure:
         return Failure(headline, mistake, input=repr(self.case), **details, you_printed=self.printed)

@@ -63,6 +63,8 @@ def no_leak(outcome: Outcome) -> None:
 def inputs_untouched(outcome: Outcome) -> None:
     if outcome.ran_backward:
         raise outcome.failure("backward() had already run when the function returned.", "backward-inside")
+    if outcome.left_autograd_off:
+        raise outcome.failure("Autograd was on before the call, and off after it.", "autograd-left-off")
     if outcome.edited:
         raise outcome.failure(f"The call changed the caller's {' and '.join(outcome.edited)}.", "input-edited")
 

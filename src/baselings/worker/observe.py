@@ -21,6 +21,8 @@ def observe(
 
     result = answer(*(inputs | tensors).values())
 
+    left_autograd_off = not torch.is_grad_enabled()
+    torch.set_grad_enabled(True)
     edited = [name for name, tensor in tensors.items() if _edited(tensor, inputs[name], before[name])]
     ran_backward = any(leaf.grad is not None for leaf in leaves.values())
     is_tensor = isinstance(result, torch.Tensor)
@@ -36,6 +38,7 @@ def observe(
         "gradients": {name: leaf.grad.numpy() / upstream for name, leaf in leaves.items() if leaf.grad is not None},
         "edited": edited,
         "ran_backward": ran_backward,
+        "left_autograd_off": left_autograd_off,
     }
 
 

@@ -1,0 +1,5 @@
+import torch
+
+
+def critic_loss(values, returns):
+    return torch.linalg.vector_norm(values - returns).square() / values.numel()

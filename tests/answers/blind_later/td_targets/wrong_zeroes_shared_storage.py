@@ -1,0 +1,7 @@
+import torch
+
+
+def td_targets(rewards, next_values, terminated, gamma):
+    v = next_values.detach()
+    v[terminated] = 0.0
+    return rewards + gamma * v
