@@ -158,9 +158,16 @@ def test_the_death_of_a_grading_process_changes_no_grade(tmp_path):
 
 def test_late_work_is_flagged_against_a_due_time(tmp_path):
     stamps = {"on-time": "2027-03-01 23:58:00.123 UTC", "late": "2027-03-02 00:30:00 +00:00"}
+    stamps |= {"east": "2027-03-02 00:30:00 CET", "west": "2027-03-01 22:00:00 EST"}
     lay_out(tmp_path, {f"{name}/ps1/timestamp.txt": stamp for name, stamp in stamps.items()})
     grade(tmp_path, "--due", "2027-03-01")
-    assert {key: row["late"] for key, row in read_grades(tmp_path / "out").items()} == {"on-time": "", "late": "yes"}
+    assert [key for key, row in read_grades(tmp_path / "out").items() if row["late"]] == ["late", "west"]
+
+
+def test_an_answer_that_reads_a_data_file_needs_attention(tmp_path):
+    grade(lay_out(tmp_path, {"s/hw.py": "K = open('k.json').read()\n" + critic_loss_that("K"), "s/k.json": "2"}))
+    row = read_grades(tmp_path / "out")["s"]
+    assert (row["status"], "critic_loss reads k.json" in row["note"]) == ("needs_attention", True)
 
 
 def test_without_guards_it_refuses_and_names_the_flag(tmp_path, monkeypatch):

@@ -49,3 +49,11 @@ def test_the_callers_torch_state_is_left_alone():
 def test_an_unknown_name_gets_a_suggestion():
     with pytest.raises(ValueError, match="Did you mean actor_loss"):
         baselings.check("actorloss")
+
+
+def test_unset_memory_scores_as_in_the_worker(grade):
+    text = "import torch\ndef critic_loss(v, r): return ((v - r) ** 2).mean() + 0 * torch.empty(1)[0]"
+    report = baselings.check(defined(text)["critic_loss"])
+    assert report.record.exercises == [grade(text, "critic_loss")["critic_loss"]]
+    assert not report
+    assert not torch.are_deterministic_algorithms_enabled()

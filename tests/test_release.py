@@ -11,6 +11,8 @@ import zipfile
 
 import nbformat
 import pytest
+from nbgrader.api import Gradebook
+from sqlalchemy import URL
 from support import (
     BIN,
     COURSE,
@@ -41,7 +43,7 @@ STUDENTS = {
         "rewards_to_go": wrong("rewards_to_go", "dtype_not_kept"),
     },
     "untouched": {},
-    "noisy": RIGHT | {"critic_loss": critic_loss_that(NOISE)},
+    "noisy": RIGHT | {"critic_loss": critic_loss_that(NOISE) + "%precision 0"},
 }
 
 
@@ -92,6 +94,25 @@ def test_grade_fills_in_nbgraders_gradebook(out, scores):
     assert (scores["right"], scores["noisy"], scores["untouched"]) == (102.5, 102.5, 0)
     assert 80 < scores["partly"] < 90
     assert exported(out / "copy") == pytest.approx(scores)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_extensions_and_stored_times_are_respected(course_root, tmp_path):
+    root = shutil.copytree(course_root, tmp_path / "RL%20course", ignore=shutil.ignore_patterns("submitted", "*graded"))
+    url = URL.create("sqlite", database=str(root / "gradebook.db"))
+    with Gradebook(url) as book:
+        book.update_or_create_assignment("baselines", duedate="2027-03-01 12:00:00")
+        for name in "ac":
+            book.add_student(name)
+            book.add_submission("baselines", name, timestamp="2027-03-01 09:00:00")
+        book.grant_extension("baselines", "a", days=3)
+    write(root / "submitted", {f"{name}/baselines/hw.py": RIGHT["critic_loss"] for name in "abc"})
+    write(root / "submitted", {f"{name}/baselines/timestamp.txt": "2027-03-02 10:00:00 CET" for name in "ab"})
+    baselings("grade", "submitted", "--out", "graded", "--gradebook", "gradebook.db", *UNCONFINED, cwd=root)
+    assert [row["late"] for row in read_grades(root / "graded").values()] == ["", "yes", ""]
+    with Gradebook(url) as book:
+        found = [book.find_submission("baselines", name) for name in "abc"]
+        assert [(x.total_seconds_late / 3600, x.timestamp.hour) for x in found] == [(0, 9), (21, 9), (0, 9)]
 
 
 def test_stock_nbgrader_gives_the_same_scores_and_shows_nothing_hidden(course_root, scores):
@@ -167,7 +188,7 @@ def install(root, requirement):
 
 def test_the_handout_checks_work_that_then_grades_properly(out, tmp_path):
     zipfile.ZipFile(out / "handout.zip").extractall(tmp_path)
-    folder = tmp_path / "baselines"
+    folder = (tmp_path / "baselines").rename(tmp_path / "RL [2027]")
     python, packages = install(folder / ".venv", folder / "kit")
     assert not [path for path in packages.rglob("*") if path.name in ("solutions", "hidden", "release")]
     nbformat.validate(nbformat.read(folder / "baselines.ipynb", as_version=4))

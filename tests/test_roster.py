@@ -118,6 +118,15 @@ def test_blackboard_takes_the_latest_attempt(students):
     )
 
 
+def test_a_blackboard_attempt_that_drops_answers_is_not_guessed_at(students):
+    files = {
+        "HW_ab_attempt_2027-01-01-10-00-00_a.py": f"{ANSWER}\ndef critic_loss(): return 1",
+        "HW_ab_attempt_2027-01-01-10-05-00_b.py": f"{ANSWER}\ndef critic_loss(): raise NotImplementedError",
+    }
+    with pytest.raises(UserError, match="lacks critic_loss, which an earlier one has"):
+        students(files)
+
+
 def test_nbgrader(students):
     names = ["s1/baselines/a.py", "s1/ps0/b.py", "s2/ps0/b.py"]
     assert students(names, "submitted") == ("nbgrader", {"s1": ("s1", False, ["a.py"]), "s2": ("s2", False, [])})

@@ -55,6 +55,11 @@ def test_those_who_did_not_match_are_listed(fill):
     assert fill(CANVAS.format(""))[1][1:] == ["Not in the sheet: 99", "In the sheet, with no submission: Four, D (14)"]
 
 
+@pytest.mark.parametrize(("old", "listed"), [("9.5", True), ("8.750", False), ("", False), ("875", True)])
+def test_a_score_that_changes_is_listed(fill, old, listed):
+    assert (f"Changed: Öne, A (11), from {old} to 8.75" in fill(CANVAS.format(old))[1]) == listed
+
+
 def test_locked_grades_are_listed(fill):
     sheet = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed\n"
     sheet += "Participant 11,A,,20,No\nParticipant 13,C,,20,Yes\n"

@@ -15,6 +15,11 @@ GOOD, STUB, BAD = RIGHT["critic_loss"], COURSE.stub("critic_loss"), wrong("criti
 USES_SQUARE = "def critic_loss(values, returns):\n    return {}(values - returns).mean()\n"
 SQUARE = "POWER = 2\ndef square(x):\n    return x ** POWER\nwhile True: pass\n"
 TRAINING = "for episode in range(10**9):\n    critic_loss = critic_loss(torch.ones(2), torch.ones(2))\n"
+COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
+
+
+def commented(text):
+    return "".join(f"# {line}\n" for line in text.splitlines())
 
 
 def cells(*sources):
@@ -86,6 +91,27 @@ RIGHT_WORK = {
     ),
     "a remainder is no magic": cells("%matplotlib inline\n" + critic_loss_that("(5", "%len(values))")),
     "broken use elsewhere": {"a.py": GOOD, "b.py": "critic_loss = critic_loss(a, b\nclass A:\n  def critic_loss(:"},
+    "Colab export": {"a.py": f"{BAD}\n{COLAB}# %%time\n{commented(GOOD)}\n\n{COLAB}# %%bash\n# ls -l\n"},
+    "Colab writefile": {"a.py": f"{COLAB}# %%writefile e07.py\n{commented(GOOD)}"},
+    "nbconvert export": {"a.py": f"{BAD}\nget_ipython().run_cell_magic('time', '', {GOOD!r})\n"},
+    "pasted prompts": cells(">>> def critic_loss(v, r):\n...     return ((v - r) ** 2).mean()\n..."),
+    "run a notebook": cells("%run util.ipynb", USES_SQUARE.format("square")) | {"util.ipynb": notebook([SQUARE])},
+    "own math.ipynb": cells("import math", critic_loss_that("math.pi")) | {"math.ipynb": notebook(["x = 1"])},
+    "own tests": {"hw.py": GOOD, "test_mine.py": BAD},
+    "helper repaired later": cells("def f(x): return x", USES_SQUARE.format("f"), "def f(x): return x * x"),
+    "constant repaired later": cells("P = 1", USES_SQUARE.format("(lambda x: x ** P)"), "P = 2"),
+    "constant reused later": cells("P = 2", USES_SQUARE.format("(lambda x: x ** P)"), "P = 'cuda'"),
+    "log converted later": cells("log = []", critic_loss_that("log.append(1)"), "log = tuple(log)"),
+    "each answer's own helper": cells(
+        "def f(x): return x * x", USES_SQUARE.format("f"), "def f(x): return x\ndef actor_loss(a): return f(a)"
+    ),
+    "setattr": cells("class C: f = abs", "setattr(C, 'f', lambda x: x * x)", USES_SQUARE.format("C.f")),
+    "added by a decorator": cells(
+        "class C: f = abs\ndef add_to(c): return lambda f: setattr(c, f.__name__, f)",
+        "@add_to(C)\ndef f(x): return x * x",
+        USES_SQUARE.format("C.f"),
+    ),
+    "compiled": {"a.py": "import torch\n@torch.compile\n" + critic_loss_that("pass")},
     "own torch.py": {"a.py": "import torch\n" + USES_SQUARE.format("torch.square"), "torch.py": "square = abs"},
 }
 
@@ -116,6 +142,28 @@ def test_an_import_finds_the_real_answer_past_a_stub_or_a_renamed_file(grade, tm
 
 def test_the_last_definition_wins_even_when_it_is_wrong(grade, tmp_path):
     assert grade(write(tmp_path, cells(GOOD, BAD)), "critic_loss")["critic_loss"].mistake == "sum-not-mean"
+
+
+def test_the_last_definition_of_a_helper_wins_too(grade, tmp_path):
+    work = cells("def f(x): return x * x", USES_SQUARE.format("f"), "def f(x): return x.abs()")
+    assert grade(write(tmp_path, work), "critic_loss")["critic_loss"].mistake == "other-regression-loss"
+
+
+@pytest.mark.parametrize(
+    ("work", "notes"),
+    [
+        (cells(GOOD, "\n" + critic_loss_that("1 / 0")), ["2 times. The last counts, at hw (1).ipynb, cell 2, line 2."]),
+        (cells(STUB, BAD), []),
+        (cells(BAD, GOOD), []),
+        (cells(STUB, "def criticLos(v, r): return v"), ["criticLos in hw (1).ipynb, cell 2 is not graded."]),
+        (cells(STUB, "class Agent:\n  def critic_loss(v, r): return v"), ["cell 2 is inside a class"]),
+        (cells(STUB, "def test_critic_loss(): assert 1\ndef actor_loss(): return 1"), []),
+    ],
+)
+def test_an_answer_that_is_passed_over_gets_a_note(grader, launcher, tmp_path, work, notes):
+    submission = Submission(files.read_path(write(tmp_path, work)), COURSE.stubbed)
+    found = grader.grade(submission, launcher, ["critic_loss"]).notes
+    assert all(part in note for part, note in zip(notes, found, strict=True))
 
 
 def test_redefining_torchs_comparisons_changes_nothing(grade):

@@ -53,8 +53,14 @@ def check(answer: Any, exercise: str | None = None) -> Report:
     return _report(name, getattr(answer, "__globals__", namespace) | {name: answer})
 
 
+class _Points(float):
+    """nbgrader reads the number as it is displayed, and a notebook's %precision would round a plain float."""
+
+    __repr__ = float.__repr__
+
+
 def score_cell(name: str, points: float) -> float:
-    """The body of an nbgrader test cell: it shows the report, and gives the points as a built-in float."""
+    """The body of an nbgrader test cell: it shows the report, and gives the points."""
     from IPython.display import display
 
     with contextlib.redirect_stderr(io.StringIO()):  # nbgrader gives 0 for any text there
@@ -62,7 +68,7 @@ def score_cell(name: str, points: float) -> float:
     display(report)
     if errors := report.record.errors:
         raise RuntimeError(errors[0].message)
-    return float(min(points, round(points * report.record.score / (report.record.max_score or 1), 4)))
+    return _Points(min(points, round(points * report.record.score / (report.record.max_score or 1), 4)))
 
 
 def _report(name: str, namespace: Mapping[str, Any]) -> Report:

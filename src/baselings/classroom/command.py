@@ -44,6 +44,8 @@ def grade_class(options: Options) -> None:
         raise UserError(
             f"Students' code cannot be confined here: {reason}. To run it with your own rights, add --unconfined."
         )
+    if out.is_file():
+        raise UserError(f"--out must be a folder, and {out} is a file. A sheet to fill in goes with --gradebook.")
     with open_roster(options.submissions, course.stubbed, options.assignment) as roster:
         if out.resolve().is_relative_to(roster.root.resolve()):
             raise UserError("--out is inside the submissions, where it would be taken for a student. Put it elsewhere.")
@@ -58,13 +60,15 @@ def grade_class(options: Options) -> None:
         f"{len(results)} submissions ({roster.layout} layout), {reused} unchanged since the last run.",
         summary.headline,
     ]
-    lines += [f"  ! {result.student}: {result.note}" for result in summary.attention[:_MAX_LISTED]]
+    lines += [f"  ! {result.who}: {result.note}" for result in summary.attention[:_MAX_LISTED]]
     lines += ["  The report lists the rest."] * (len(summary.attention) > _MAX_LISTED)
     if len(results) == 1:
         lines.append(
             f"There is only one student, {results[0].student}. If that folder holds the class, name it instead."
         )
     lines += book.fill(results, out) if book else []
+    if not isinstance(book, Sheet) and (out / "gradebook.csv").exists():
+        lines.append(f"{out / 'gradebook.csv'} is from an earlier run. Add --gradebook to bring it up to date.")
     lines += [f"Grades: {out / 'grades.csv'}", f"Report: {out / 'report.html'}"]
     new_console().print(plain("\n".join(lines)), soft_wrap=True)
 
@@ -127,16 +131,18 @@ def _open_gradebook(options: Options, roster: Roster, course: Course) -> Sheet |
 
 
 def _flag_late(roster: Roster, due: str | None) -> None:
-    deadline = None
+    deadlines = {}
     if due:
         # A date alone means the end of that day.
         if not (deadline := parse_time(f"{due} 23:59:59.999999") or parse_time(due)):
             raise UserError(f"--due {due} is not a time such as 2027-03-01T23:59.")
         if roster.layout not in ("nbgrader", "Blackboard"):
             raise UserError(f"--due needs the times of handing in, which a {roster.layout} layout does not record.")
+        deadlines = {student.id: deadline for student in roster.students}
     elif roster.layout == "nbgrader":
-        deadline = nbgrader_book.due_date(roster.root.resolve().parent / "gradebook.db", roster.assignment)
+        deadlines = nbgrader_book.due_dates(roster.root.resolve().parent / "gradebook.db", roster)
     for student in roster.students:
+        deadline = deadlines.get(student.id)
         student.late |= bool(deadline and student.time and student.time > deadline)
 
 

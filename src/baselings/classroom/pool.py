@@ -59,7 +59,7 @@ def _start(course: Course, confine: bool, private: list[Path]) -> None:
     global _grader, _launcher
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    _launcher = Launcher(course.limits, confine=confine, private=private)
+    _launcher = Launcher(course.limits, confine=confine, require_guards=confine, private=private)
     from baselings.grading.grader import Grader
 
     _grader = Grader(course)
@@ -86,6 +86,9 @@ def _grade(work: Work, fingerprint: str) -> StudentResult:
     documents = [name for name in work.other_files if name.lower().endswith((".pdf", ".html", ".docx"))]
     if documents and not any(map(submission.programs, course.stubbed)):
         reasons.append(f"The stubs are untouched, but the work may be in {documents[0]}, which cannot be run.")
+    for exercise in (x for x in record.exercises if x.message.startswith("FileNotFoundError")):
+        wanted = (name for name in work.other_files if f"{name.rpartition('/')[2]}'" in exercise.message)
+        reasons += [f"{exercise.name} reads {name}, but only code is passed to the grader." for name in wanted]
     if reasons:
         result.note = " ".join(dict.fromkeys(reasons))
     else:

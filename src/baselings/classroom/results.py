@@ -32,6 +32,10 @@ class StudentResult(Struct, kw_only=True):
     exercises: list[ExerciseResult] = []
 
     @property
+    def who(self) -> str:
+        return self.student if self.name == self.student else f"{self.name} ({self.student})"
+
+    @property
     def record(self) -> Record:
         return Record(
             score=self.score or 0,

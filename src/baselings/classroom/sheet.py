@@ -60,23 +60,24 @@ class Sheet:
         for row in self._students:
             for key in {self._row_id(row), *(_key(row[index]) for index in others)}:
                 rows.setdefault(key, []).append(row)
-        filled, matched, unmatched = 0, set(), []
+        filled, matched, unmatched, replaced = 0, set(), [], []
         for result in results:
             if len(found := rows.get(_key(result.student), [])) != 1 or id(found[0]) in matched:
-                unmatched.append(
-                    result.student if result.name == result.student else f"{result.name} ({result.student})"
-                )
+                unmatched.append(result.who)
                 continue
             matched.add(id(row := found[0]))
             if result.score is not None and _key(row[self._column]) != "ex":
-                row[self._column] = self._scaled(row, result.score / (result.max_score or 1))
+                old, new = row[self._column].strip(), self._scaled(row, result.score / (result.max_score or 1))
+                if old not in ("", "-") and _plain_number(old) != _plain_number(new):
+                    replaced.append(f"{self._who(row)}, from {old} to {new}")
+                row[self._column] = new
                 filled += 1
         text = io.StringIO()
         csv.writer(text, delimiter=self._delimiter, lineterminator=self._newline).writerows(self._rows)
         write_atomically(out / "gradebook.csv", (self._bom + text.getvalue()).encode(errors="surrogateescape"))
 
         absent = [self._who(row) for row in self._students if id(row) not in matched]
-        lists = {"Not in the sheet": unmatched, "In the sheet, with no submission": absent}
+        lists = {"Not in the sheet": unmatched, "In the sheet, with no submission": absent, "Changed": replaced}
         if "grade can be changed" in self._titles:
             at = self._titles.index("grade can be changed")
             locked = [row for row in self._students if id(row) in matched and _key(row[at]) == "no"]
@@ -102,7 +103,8 @@ class Sheet:
                     return delimiter, rows, index
         raise UserError(
             f"{self._path} has neither Canvas's Student and ID columns nor Moodle's Identifier. "
-            "For a Moodle worksheet in another language, name its grade column with --column."
+            "For a Moodle worksheet in another language, name its grade column with --column. "
+            "For Blackboard or another system, leave out --gradebook and use grades.csv."
         )
 
     def _row_id(self, row: list[str]) -> str:
@@ -153,6 +155,11 @@ class Sheet:
 
 def _is_canvas_header(titles: list[str]) -> bool:
     return "id" in titles and ("student" in titles or "lastname" in titles)
+
+
+def _plain_number(cell: str) -> str:
+    """Without the zeros that pad its decimals."""
+    return re.sub(r"(\.\d*?)0*$", r"\1", cell.replace(",", ".")).removesuffix(".")
 
 
 def _key(cell: str) -> str:

@@ -5,6 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from dateutil.tz import gettz
+
+from baselings.errors import UserError
+from baselings.submission.answers import Submission
 from baselings.submission.entries import Entry
 from baselings.submission.files import DAMAGED, Work, mentioned_definitions, read_entries
 
@@ -21,6 +25,7 @@ class Student:
     late: bool = False
     time: datetime | None = None
     uploads: dict[str, int] = field(default_factory=dict)  # Canvas's number for each file; later is higher
+    earlier: list[Entry] = field(default_factory=list)  # the files of Blackboard attempts before the latest
 
     def read(self, names: Collection[str]) -> Work:
         """Their work, without any Canvas upload that a later one of the same name replaces."""
@@ -39,15 +44,31 @@ class Student:
             and (answers[old] & answers[new] or (old == _REPEAT_SUFFIX.sub("", new) and not answers[new]))
         }
         work.sources = [source for source in work.sources if source.path.parts[0] not in replaced]
+        if lacking := self._left_behind(work, names):
+            raise UserError(
+                f"The latest attempt lacks {', '.join(lacking)}, which an earlier one has. "
+                "Keep only the files that count, all under one attempt's name."
+            )
         return work
+
+    def _left_behind(self, work: Work, names: Collection[str]) -> list[str]:
+        """The answers that only an earlier attempt has."""
+        try:
+            before, now = Submission(read_entries(self.earlier), names), Submission(work, names)
+        except UserError:  # the earlier attempts are past a limit
+            return []
+        return [name for name in names if before.programs(name) and not now.programs(name)]
 
 
 def parse_time(text: str) -> datetime | None:
-    """A time with an offset becomes UTC, which nbgrader stores. Any other is taken as it stands."""
+    """A time with an offset or a known zone becomes UTC, as in nbgrader. Any other is taken as it stands."""
+    clock, *zone = re.split(r" ([A-Z][\w/]+)$", text.strip())
     try:
-        time = datetime.fromisoformat(re.sub(r" [A-Z]{3,5}$", "", text.strip()))
+        time = datetime.fromisoformat(clock)
     except ValueError:
         return None
+    if zone and not time.tzinfo:
+        time = time.replace(tzinfo=gettz(zone[0]))
     return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
 
 

@@ -36,9 +36,10 @@ def blackboard(groups: Groups) -> list[Student]:
     for head, time in latest.items():
         receipt = re.match(r"Name: (.+) \((\S+)\)", short_text(files.get(f"{head}_attempt_{time}.txt", [])))
         name, user = receipt.groups() if receipt and head.endswith(f"_{receipt[2]}") else (head[title:],) * 2
-        own = {name: x["file"] for name, x in matches.items() if (x["head"], x["time"]) == (head, time) and x["file"]}
-        entries = [entry for name, file in own.items() for entry in _renamed(files[name], file)]
-        students.append(Student(user, name, entries, time=parse_time("{}-{}-{} {}:{}:{}".format(*time.split("-")))))
+        students.append(student := Student(user, name, time=parse_time("{}-{}-{} {}:{}:{}".format(*time.split("-")))))
+        for match in (x for x in matches.values() if x["head"] == head and x["file"]):
+            attempt = student.entries if match["time"] == time else student.earlier
+            attempt += _renamed(files[match[0]], match["file"])
     return students
 
 

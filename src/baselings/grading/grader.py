@@ -48,7 +48,7 @@ class Grader:
         with closing(Bench.of(launcher)) as bench:
             sitting = Sitting(self, bench, submission.programs)
             results = [sitting.result(name) for name in names]
-        return self.record(results, submission.notes(names))
+        return self.record(results, submission.notes(results))
 
     def record(self, results: list[ExerciseResult], notes: Sequence[str] = ()) -> Record:
         return Record(
@@ -86,16 +86,27 @@ class Sitting:
         if not programs:
             self._unsound[exercise.name] = "is not written yet"
             return ExerciseResult(exercise.name, "not_attempted", 0.0, exercise.points, message="Not attempted.")
-        results = []
-        for program in reversed(programs if len(programs) <= _MAX_VERSIONS else []):
-            self.answers[exercise.name] = Answer(self._bench, exercise, program)
-            results.append(self._run_checks(exercise))
+        results = [self._grade_readings(exercise, x) for x in reversed(programs) if len(programs) <= _MAX_VERSIONS]
         if len({result.score for result in results}) == 1:
             return results[-1]
         self._unsound[exercise.name] = "has several versions"
         files = ", ".join(program.module for program in programs[: _MAX_VERSIONS + 1])
         message = f"Different versions of {exercise.name} are in {files}. Keep only the one that counts."
         return ExerciseResult(exercise.name, "error", 0.0, exercise.points, message=message)
+
+    def _grade_readings(self, exercise: Exercise, program: Program) -> ExerciseResult:
+        """Later code may repair what an answer needs, or just reuse its name. The better reading counts."""
+        result = self._grade_program(exercise, program)
+        earlier = program.as_defined() if result.status == "failed" and program.as_defined else program
+        if earlier.digest == program.digest:
+            return result
+        other = self._grade_program(exercise, earlier)
+        # The one graded last stays loaded, for the exercises that build on it.
+        return other if other.score > result.score else self._grade_program(exercise, program)
+
+    def _grade_program(self, exercise: Exercise, program: Program) -> ExerciseResult:
+        self.answers[exercise.name] = Answer(self._bench, exercise, program)
+        return self._run_checks(exercise)
 
     def _run_checks(self, exercise: Exercise) -> ExerciseResult:
         suite = self._grader.suite(exercise.name)

@@ -1,5 +1,6 @@
 """The graders as pytest sees them: collected once, then run on any number of submissions."""
 
+import contextlib
 import inspect
 import os
 from collections.abc import Iterable
@@ -34,11 +35,14 @@ class Suite:
         self._problem = ""
         self._last: pytest.Item | None = None
         self._raised: BaseException | None = None
-        files = [GRADERS / folder / f"test_{name}.py" for folder in folders for name in self.checks]
-        options = ["-c", str(GRADERS / "pytest.ini"), "--collect-only", "--assert=plain", "--disable-plugin-autoload"]
+        files = [f"{folder}/test_{name}.py" for folder in folders for name in self.checks]
+        options = ["-c", "pytest.ini", "--collect-only", "--assert=plain", "--disable-plugin-autoload"]
         options += [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
-        with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
-            status = pytest.main([*options, *(str(file) for file in files if file.exists())], plugins=[self])
+        # The paths are relative, because pytest reads a [ or :: in a folder's name as part of a test's id.
+        with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""), contextlib.chdir(GRADERS):
+            status = pytest.main([*options, *filter(os.path.exists, files)], plugins=[self])
+        if status == pytest.ExitCode.INTERRUPTED and not self._problem:
+            raise KeyboardInterrupt
         if status != pytest.ExitCode.OK or not all(self.checks.values()):
             raise RuntimeError(f"the graders did not load ({status!r}). {self._problem}")
 

@@ -147,7 +147,7 @@ class _Watch:
         heading = terminal.mark(result.status) + Text(
             f" {result.name} {points(result.score, result.max_score)}", "bold"
         )
-        notes = [terminal.plain(note, "yellow") for note in submission.notes([result.name])]
+        notes = [terminal.plain(note, "yellow") for note in submission.notes([result])]
         if result.status in ("failed", "error"):
             return Group(heading, *terminal.explain(result, self._course, brief=True), *notes)
         remark = result.message or ("It passes." if self._grader.hidden_checks else "It passes. Hidden checks remain.")

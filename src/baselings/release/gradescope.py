@@ -45,7 +45,6 @@ def run(root: Path, confine: bool) -> None:
         return _write(root, course, {}, {}, f"Nothing could be graded. {error}")
 
     limits = msgspec.structs.replace(course.limits, memory_mb=min(course.limits.memory_mb, _MEMORY_MB))
-    notes = submission.notes(course.stubbed)
     full: dict[str, ExerciseResult] = {}
     public: dict[str, ExerciseResult] = {}
     with Launcher(limits, confine=confine, private=[root], user=None if confine else _NOBODY) as launcher:
@@ -55,6 +54,7 @@ def run(root: Path, confine: bool) -> None:
                 sitting = Sitting(grader, bench, submission.programs)
                 for name in course.exercises:
                     results[name] = sitting.result(name)
+                    notes = submission.notes(list(public.values()))
                     _write(root, course, full, public, "\n".join([*notes, "The score comes after publication."]))
     return None
 

@@ -30,7 +30,7 @@ def nbgrader_notebook(course: Course) -> bytes:
         exercise = course.exercises[name]
         if exercise.file:
             yield _cell("code", name, _as_cell(course.solution(name)), solution=True)
-        test = f'from baselings.live import score_cell\n\nscore_cell("{name}", points={exercise.points:g})'
+        test = f'from baselings.live import score_cell\n\nscore_cell("{name}", points={exercise.points!r})'
         yield _cell("code", f"test_{name}", test, grade=True, locked=True, points=exercise.points)
 
     return _notebook(course, cells)

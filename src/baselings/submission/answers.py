@@ -1,13 +1,16 @@
 """Finding each answer by name, among all of a student's files."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from baselings.submission.files import Source, Work
+from baselings.record import ExerciseResult
+from baselings.submission.files import Work
 from baselings.submission.module import Module
 from baselings.submission.program import Program, link
+from baselings.submission.sources import Source
 
 _MAX_NOTES = 10
 _OLD_COPY = re.compile(r"(?<![a-z])(old|bak|backups?)(?![a-z])", re.IGNORECASE)
@@ -45,8 +48,9 @@ class Submission:
         others = ", ".join(self.work.other_files[:3])
         return "There is no .py file or notebook" + (f", only {others}." if others else ".")
 
-    def notes(self, names: Collection[str]) -> list[str]:
-        """What had to be skipped, in the files that bear on `names`."""
+    def notes(self, results: Sequence[ExerciseResult]) -> list[str]:
+        """What was skipped or passed over, in the files that bear on these results."""
+        names = [result.name for result in results]
         modules = dict.fromkeys(module for name in names for module in self._mentioning(name))
         skipped = [
             f"Skipped code with a syntax error at {block}"
@@ -56,7 +60,24 @@ class Submission:
                 name in block.defines and not x.definition(name) for name in names
             )  # that one is the failure itself
         ]
-        return (self.work.unreadable + skipped)[:_MAX_NOTES]
+        missed = [note for x in results if x.status == "not_attempted" for note in self._lookalikes(x.name)]
+        repeated = [note for x in results if x.status == "failed" for note in self._repeats(x.name)]
+        return (self.work.unreadable + missed + repeated + skipped)[:_MAX_NOTES]
+
+    def _lookalikes(self, name: str) -> Iterator[str]:
+        """Definitions that may be meant as this answer: a misspelt one, or a method."""
+        for label, text in (cell for x in self._modules if not x.source.support for cell in x.source.cells):
+            for indent, found in dict.fromkeys(re.findall(r"^([ \t]*)(?:def|class) +(\w+)", text, re.MULTILINE)):
+                is_close = get_close_matches(_letters(found), [_letters(name)], cutoff=0.8)
+                if found == name and indent:
+                    yield f"{name} in {label} is inside a class or a function. Only one at the top level is graded."
+                elif is_close and found not in self.names and not found.lower().startswith(("test", "check")):
+                    yield f"{found} in {label} is not graded. If it is your answer, name it {name}."
+
+    def _repeats(self, name: str) -> Iterator[str]:
+        for module in self._homes(name) if name in self.names else []:
+            if len(found := module.definitions(name)) > 1:
+                yield f"{name} is defined {len(found)} times. The last counts, at {found[-1].place}."
 
     def _mentioning(self, name: str) -> list[Module]:
         own = (module for module in self._modules if not module.source.support)
@@ -67,8 +88,8 @@ class Submission:
         ranks = [self._rank(module, name, found) for module in found]
         return [module for module, rank in zip(found, ranks, strict=True) if rank == min(ranks)]
 
-    def _rank(self, module: Module, name: str, rivals: list[Module]) -> tuple[bool, bool, bool]:
-        """Lower is better. A variable of that name, an old copy, or another exercise's helper gives way."""
+    def _rank(self, module: Module, name: str, rivals: list[Module]) -> tuple[bool, ...]:
+        """Lower is better. A variable of that name, an old copy, a test or another exercise's helper gives way."""
         definition = module.definition(name)
         original = _letters(_OLD_COPY.sub("", module.stem))
         named_for = {other for other in self.names if _letters(other) in _letters(module.stem)}
@@ -76,6 +97,7 @@ class Submission:
             definition is not None and name not in definition.defines and not module.has_stub(name),
             any(map(_OLD_COPY.fullmatch, module.source.path.parts))
             or (original != _letters(module.stem) and any(original == _letters(rival.stem) for rival in rivals)),
+            module.stem.startswith("test_"),
             bool(named_for) and name not in named_for,
         )
 

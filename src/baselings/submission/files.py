@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import json
 import re
 import zipfile
 import zlib
@@ -12,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from baselings.errors import UserError
 from baselings.submission.entries import Entry, file_entry, folder_entries, zip_entries
+from baselings.submission.sources import Source, read_notebook, read_script
 
 MB = 2**20
 MAX_FILE_BYTES = 200 * MB  # one notebook or inner zip
@@ -21,17 +21,7 @@ MAX_CODE_FILES = 500
 MAX_ZIP_DEPTH = 4
 
 KIND = re.compile(r"\.(py|ipynb|zip|rar|7z|tar|tgz|tar\.\w+)(?:\.txt|\.json)?$", re.IGNORECASE)
-_PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "ipytest"}
 DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
-
-
-@dataclass(frozen=True)
-class Source:
-    """A script or a notebook: its pieces of code in order, each under the label that errors cite."""
-
-    path: PurePosixPath
-    cells: tuple[tuple[str, str], ...]
-    support: bool = False  # may be imported from, but is not searched for answers
 
 
 @dataclass
@@ -51,7 +41,7 @@ def read_path(path: Path) -> Work:
     if path.suffix.lower() != ".zip":
         beside = (file_entry(near, PurePosixPath(near.name)) for near in sorted(path.parent.glob("*.py")))
         work.sources += [
-            replace(_script(entry.path, entry.read()), support=True)
+            replace(read_script(entry.path, entry.read()), support=True)
             for entry in beside
             if entry.path.name != path.name and 0 < entry.size <= MAX_CODE_BYTES
         ]
@@ -124,7 +114,7 @@ class _Reader:
                 inner = (member.at(str(entry.path), str(member.path)) for member in zip_entries(archive))
                 self.add(inner, depth + 1)
             return
-        sources = [_script(entry.path, entry.read())] if kind == "py" else _notebook(entry.path, entry.read())
+        sources = [read_script(entry.path, entry.read())] if kind == "py" else read_notebook(entry.path, entry.read())
         cells = [text for source in sources for _, text in source.cells]
         if kind == "py" and "\0" in cells[0]:
             raise ValueError("it is not UTF-8 text. Save it again as UTF-8.")
@@ -132,38 +122,3 @@ class _Reader:
         if self.code_bytes > MAX_CODE_BYTES:
             raise UserError(f"There is more than the limit of {MAX_CODE_BYTES // MB} MB of Python code.")
         self.work.sources += sources
-
-
-def _script(path: PurePosixPath, data: bytes) -> Source:
-    text = data.decode("utf-8-sig", errors="replace").replace("\ufffd", "_")  # so a Latin-1 name is still a name
-    return Source(path, ((_label(path), _as_code(text)),))
-
-
-def _notebook(path: PurePosixPath, data: bytes) -> list[Source]:
-    """The notebook's code cells, then the scripts that its %%writefile cells make."""
-    try:
-        texts = [
-            (number, _as_code("".join(cell.get("source", ""))))
-            for number, cell in enumerate(json.loads(data)["cells"], 1)
-            if cell.get("cell_type") == "code"
-        ]
-    except (KeyError, TypeError, AttributeError, ValueError) as error:
-        raise ValueError(f"it is not a whole Jupyter notebook ({error}).") from None
-    cells = []
-    written: dict[str, list[tuple[str, str]]] = {}
-    for number, text in texts:
-        cell = (f"{_label(path)}, cell {number}", text)
-        magic = re.match(r"\s*%%(\w+) *(-a |--append )? *['\"]?([^'\"\n]*)", text)
-        if not magic or magic[1] in _PYTHON_CELL_MAGICS:
-            cells.append(cell)
-        elif magic[1] in ("writefile", "file") and (name := magic[3].strip()).endswith(".py"):
-            written[name] = [*(written.get(name, []) if magic[2] else []), cell]
-    return [Source(path, tuple(cells)), *(Source(path.parent / name, tuple(own)) for name, own in written.items())]
-
-
-def _label(path: PurePosixPath) -> str:
-    return str(path).encode(errors="replace").decode()
-
-
-def _as_code(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()

@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
-from baselings.submission.files import Source
 from baselings.submission.parsing import Broken, parse
+from baselings.submission.sources import Source
 from baselings.submission.statements import Statement
 
 
@@ -17,6 +17,7 @@ class Module:
         self.answers = set(answers)
         # The name it is imported by, without what a browser or an LMS adds to a repeated file name.
         self.stem = re.sub(r"( ?\(\d+\)|-[\da-f-]+)$", "", source.path.name.partition(".")[0])
+        self.is_notebook = ".ipynb" in source.path.name
         if self.stem == "__init__":
             self.stem = source.path.parent.name
 
@@ -45,9 +46,7 @@ class Module:
         return any(statement.is_stub for statement in self._binders.get(name, []))
 
     def definition(self, name: str) -> Statement | None:
-        """The last real definition of an answer. Importing it from another file is not one."""
-        real = [item for item in self._providers(name) if not item.is_stub and not reexports(item, name)]
-        return next((item for item in reversed(real) if name in item.defines or _may_be_callable(item)), None)
+        return next(reversed(self.definitions(name)), None)
 
     def syntax_error(self, name: str) -> Broken | None:
         blocks = reversed(self.broken)
@@ -61,6 +60,24 @@ class Module:
         if any(name in statement.imports for statement in providers):
             return providers  # patches to a library are left out
         return providers + self._setters(name)
+
+    def needed_at(self, place: Statement, name: str) -> list[Statement]:
+        """Like `needed_for`, but without what later code makes of a name that is already set at `place`.
+
+        A helper that is defined again stays, unless a later answer uses it: then it may be that answer's own.
+        """
+        needed, later = self.needed_for(name), set(self.statements[self.statements.index(place) + 1 :])
+        earlier = [item for item in needed if item not in later]
+        is_redefined = any(name in item.defines for item in later)
+        is_taken_over = any(name in item.reads and item.defines & self.answers for item in later)
+        if name in self.answers or (is_redefined and not is_taken_over) or not any(name in x.binds for x in earlier):
+            return needed
+        return earlier
+
+    def definitions(self, name: str) -> list[Statement]:
+        """Every real definition of an answer, in order. Importing it from another file is not one."""
+        real = [item for item in self._providers(name) if not item.is_stub and not reexports(item, name)]
+        return [item for item in real if name in item.defines or _may_be_callable(item)]
 
     def _providers(self, name: str) -> list[Statement]:
         """Top-level code often reuses a name, for a loop or for a function's result. Those uses are left out."""

@@ -50,7 +50,7 @@ def parse(label: str, text: str) -> Sequence[Statement | Broken]:
 def _without_magic(line: re.Match[str]) -> str:
     if timed := re.match(r"[ \t]*%time +(.+)", line[0]):
         return line[1] + timed[1]
-    script = re.match(r"[ \t]*%run +(?:-\w +)*\S*?(\w+)\.py", line[0])
+    script = re.match(r"[ \t]*%run +(?:-\w +)*\S*?(\w+)\.(?:py|ipynb)", line[0])
     return line[1] + (f"from {script[1]} import *" if script and not line[1] else "pass")
 
 

@@ -15,6 +15,7 @@ from baselings.submission.parsing import Broken, parse
 from baselings.submission.statements import Statement
 
 _NEVER_SHADOWED = {"torch", "numpy", "gymnasium", "baselings"}
+Homes = Callable[[str], list[Module]]  # the files that hold the real answer to an exercise
 
 
 @dataclass(frozen=True)
@@ -39,16 +40,18 @@ class Program:
     syntax_errors: dict[str, Broken] = field(default_factory=dict)  # by the name they leave undefined
     calls: set[str] = field(default_factory=set)  # the other answers it uses
     digest: str = ""  # the same for the same code, wherever it stands
+    as_defined: "Callable[[], Program] | None" = None  # the same answer, before later code reuses the names it needs
 
 
-def link(name: str, home: Module, modules: list[Module], homes_of: Callable[[str], list[Module]]) -> Program:
-    """`homes_of` gives the files that hold the real answer to an exercise."""
-    return _Linker(home, modules, homes_of).link(name)
+def link(name: str, home: Module, modules: list[Module], homes_of: Homes) -> Program:
+    program = _Linker(home, modules, homes_of).link(name)
+    program.as_defined = lambda: _Linker(home, modules, homes_of, until=home.definition(name)).link(name)
+    return program
 
 
 class _Linker:
-    def __init__(self, home: Module, modules: list[Module], homes_of: Callable[[str], list[Module]]) -> None:
-        self.home, self.modules, self.homes_of = home, modules, homes_of
+    def __init__(self, home: Module, modules: list[Module], homes_of: Homes, until: Statement | None = None) -> None:
+        self.home, self.modules, self.homes_of, self.until = home, modules, homes_of, until
         self.forwards: dict[Module, list[Statement]] = {}
         self.program = Program(module=str(home.source.path))
         self.names: dict[Module, set[str]] = {}
@@ -89,6 +92,8 @@ class _Linker:
             return
         self.names[module].add(name)
         statements = module.needed_for(name)
+        if self.until and module is self.home:
+            statements = module.needed_at(self.until, name)
         if broken := module.syntax_error(name):
             self.program.syntax_errors[name] = broken
             statements = [statement for statement in statements if not statement.is_stub]
@@ -143,11 +148,14 @@ class _Linker:
         matches = [
             module
             for module in self.modules
-            if module.stem == parts[-1] and module is not importer and ".ipynb" not in module.source.path.name
+            if module.stem == parts[-1]
+            and module is not importer
+            and not (module.is_notebook and parts[0] in sys.stdlib_module_names)
         ]
         return min(
             matches,
             key=lambda module: (
+                module.is_notebook,
                 module.source.path != folder.joinpath(*parts[:-1], f"{parts[-1]}.py"),
                 module.source.path.parent != folder,
                 len(module.source.path.parts),
@@ -194,7 +202,6 @@ def _compile(module: Module, statement: Statement) -> Step:
         code = compile(tree, statement.label, "exec", flags, dont_inherit=True, optimize=0)
     binds = tuple(sorted(statement.binds | statement.imports))
     functions = tuple(name for name in binds if name in module.answers)
-    place = f"{statement.label}, line {statement.node.lineno}"
     is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
     is_loop = isinstance(statement.node, ast.For | ast.While)
-    return Step(str(module.source.path), place, is_import, is_loop, marshal.dumps(code), binds, functions)
+    return Step(str(module.source.path), statement.place, is_import, is_loop, marshal.dumps(code), binds, functions)

@@ -18,6 +18,10 @@ class Statement:
     code: CodeType
     guarded: bool = False  # it stands under `if __name__ == "__main__":`
 
+    @property
+    def place(self) -> str:
+        return f"{self.label}, line {self.node.lineno}"
+
     @cached_property
     def binds(self) -> set[str]:
         return {op.argval for op in dis.get_instructions(self.code) if op.opname == "STORE_NAME"}
@@ -88,8 +92,10 @@ def _changed(nodes: Iterator[ast.AST]) -> set[str]:
             targets.append(node)
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             targets += [node.value.func] if isinstance(node.value.func, ast.Attribute) else []
-        elif isinstance(node, _DEFINITIONS):
+            targets += node.value.args[:1] if ast.unparse(node.value.func) == "setattr" else []
+        elif isinstance(node, _DEFINITIONS):  # as in @registry.add and @add_to_class(ValueNet)
             targets += [item for item in node.decorator_list if "Attribute" in ast.dump(item)]
+            targets += [arg for item in node.decorator_list if isinstance(item, ast.Call) for arg in item.args]
     return {_root(target) for target in targets}
 
 

@@ -16,6 +16,7 @@ class LocalWorker:
 
     def request(self, requests: list[Message], small: bool) -> list[Message]:
         dtype, threads = torch.get_default_dtype(), torch.get_num_threads()
+        determinism = torch.get_deterministic_debug_mode()
         torch.set_num_threads(1)
         try:
             with torch.random.fork_rng(devices=[]), torch.enable_grad():
@@ -23,6 +24,7 @@ class LocalWorker:
         finally:
             torch.set_default_dtype(dtype)
             torch.set_num_threads(threads)
+            torch.set_deterministic_debug_mode(determinism)
         for reply in replies:
             if reply.get("raised", {}).get("text") == "KeyboardInterrupt":
                 raise Stopped(f"was interrupted at `{reply['raised']['code']}`")

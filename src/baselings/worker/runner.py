@@ -60,6 +60,7 @@ class Runner:
         sys.modules.update(imports)
         torch.set_grad_enabled(True)
         torch.set_default_dtype(torch.float32)
+        torch.set_deterministic_debug_mode("warn")  # torch.empty() then holds NaN, not chance
         torch.default_generator.manual_seed(0)
         printed = _Printed()
         act: Callable[..., Any] = getattr(self, f"_{action}")

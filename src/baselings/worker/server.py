@@ -19,7 +19,7 @@ import psutil
 import torch
 
 from baselings.worker import wire
-from baselings.worker.confine import Guards
+from baselings.worker.confine import Guards, missing_guard
 from baselings.worker.runner import Runner
 
 _LAST_RESORT_CPU_SECONDS = 3600  # ends a looping worker whose grader was killed
@@ -27,8 +27,9 @@ _LAST_RESORT_CPU_SECONDS = 3600  # ends a looping worker whose grader was killed
 
 def main() -> None:
     settings = json.loads(sys.argv[1])
+    if settings["require_guards"] and (reason := missing_guard()):
+        sys.exit(reason)  # the grader found them, but its environment is richer than this one
     torch.set_num_threads(1)
-    torch.set_deterministic_debug_mode("warn")  # torch.empty() then holds NaN, not chance
     if settings["optimizers"]:
         torch.optim.Adam([torch.zeros(1, requires_grad=True)]).step()
     guards = None
@@ -72,7 +73,7 @@ def _work(requests: IO[bytes], replies: IO[bytes], settings: dict[str, Any], gua
     scratch = Path(tempfile.mkdtemp(dir=settings["root"]))
     os.chdir(scratch)
     tempfile.tempdir = str(scratch)
-    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "MPLCONFIGDIR"], str(scratch)))
+    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "MPLCONFIGDIR", "TORCHINDUCTOR_CACHE_DIR"], str(scratch)))
     sys.argv[1:] = []
     if sys.platform == "linux":
         _set_limits(settings, scratch)
