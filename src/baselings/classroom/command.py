@@ -57,12 +57,12 @@ def grade_class(options: Options) -> None:
     summary = outputs.Summary(results, course)
     outputs.write_class(out, summary, course)
     lines = [
-        f"{len(results)} submissions ({roster.layout} layout), {reused} unchanged since the last run.",
+        f"{len(results)} submission{'s' * (len(results) != 1)} ({roster.layout} layout), {reused} unchanged since the last run.",
         summary.headline,
     ]
     lines += [f"  ! {result.who}: {result.note}" for result in summary.attention[:_MAX_LISTED]]
     lines += ["  The report lists the rest."] * (len(summary.attention) > _MAX_LISTED)
-    if len(results) == 1:
+    if len(results) == 1 and roster.layout == "plain":
         lines.append(
             f"There is only one student, {results[0].student}. If that folder holds the class, name it instead."
         )
