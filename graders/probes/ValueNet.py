@@ -109,9 +109,10 @@ def new_critic(value_net, key, seed):
     _critics[key] = {"net": net, "optimizer": torch.optim.Adam(net.parameters(), lr=0.03, betas=(0.7, 0.99))}
 
 
-def predict(_, key, obs):
+def predict(_, key, obs, to_learn):
     critic = _critics[key]
-    critic["values"] = critic["net"](torch.tensor(obs, dtype=torch.float32)).flatten()
+    with torch.set_grad_enabled(to_learn):
+        critic["values"] = critic["net"](torch.tensor(obs, dtype=torch.float32)).flatten()
     return _numbers(critic["values"])
 
 

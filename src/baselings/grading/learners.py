@@ -1,6 +1,7 @@
 """Students' answers as parts of a CartPole agent. The graders, the lab and hunts share them."""
 
 import itertools
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -15,6 +16,7 @@ Weigh = Callable[[Rollout], np.ndarray]
 # The network works in units of this many points of return, so that it can catch up within a few updates.
 _VALUE_UNIT = 25
 _LARGEST_VALUE = 1000  # that the contracts let a loss be given
+_CRITIC_BATCH = 128  # steps that it trains on; neighbouring ones say much the same
 _keys = itertools.count()
 
 
@@ -42,16 +44,16 @@ class Critic:
         # A network whose outputs start out large gets a smaller unit.
         self._unit = _VALUE_UNIT / max(1.0, float(np.abs(self._outputs(np.eye(4) / 2)).max()) * 2)
 
-    def predict(self, obs: np.ndarray) -> np.ndarray:
-        return np.clip(self._unit * self._outputs(obs), -_LARGEST_VALUE, _LARGEST_VALUE)
+    def predict(self, obs: np.ndarray, to_learn: bool = False) -> np.ndarray:
+        return np.clip(self._unit * self._outputs(obs, to_learn), -_LARGEST_VALUE, _LARGEST_VALUE)
 
-    def _outputs(self, obs: np.ndarray) -> np.ndarray:
-        case = Case(key=self._key, obs=obs, about=f"observations of shape {obs.shape}")
+    def _outputs(self, obs: np.ndarray, to_learn: bool = False) -> np.ndarray:
+        case = Case(key=self._key, obs=obs, to_learn=to_learn, about=f"observations of shape {obs.shape}")
         return np.nan_to_num(self._net.probe("predict", case), posinf=_LARGEST_VALUE, neginf=-_LARGEST_VALUE)
 
     def learn(self, obs: np.ndarray, returns: np.ndarray, leak: np.ndarray | float = 0.0) -> np.ndarray:
         """Take one step, and return the values from before it. `leak` is stray gradient into the values."""
-        values = self.predict(obs)
+        values = self.predict(obs, to_learn=True)
         gradient = self._loss(Case(values=values, returns=returns)).gradient("values") + leak
         self._net.probe("descend", Case(key=self._key, gradient=self._unit * gradient, about="one step of Adam"))
         return values
@@ -66,7 +68,9 @@ def learned_baseline(answers: dict[str, Answer], seed: int) -> Weigh:
     critic = Critic(answers["ValueNet"], answers["critic_loss"], seed)
 
     def weigh(rollout: Rollout) -> np.ndarray:
-        values = _rescaled(critic.learn(rollout.obs, rollout.returns), rollout.returns)
+        values = _rescaled(critic.predict(rollout.obs), rollout.returns)
+        stride = math.ceil(len(values) / _CRITIC_BATCH)
+        critic.learn(rollout.obs[::stride], rollout.returns[::stride])
         return weights_from(answers["actor_loss"], rollout.log_probs, values=values, returns=rollout.returns)
 
     return weigh
