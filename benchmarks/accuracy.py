@@ -46,9 +46,8 @@ def main(folder: Path, seeds: int = 1, verbose: bool = False):
         )
     print(f"{len(files) - len(wrong)} right and {len(wrong)} wrong answers, {seeds} seed(s)")
     print(f"misjudged: {len(misjudged)} of {len(files) * seeds} gradings")
-    print(
-        f"answers whose score varies with the seed: {sum(len({run[file].score for run in runs}) > 1 for file in files)}"
-    )
+    varying = [file.name for file in files if len({run[file].score for run in runs}) > 1]
+    print(f"answers whose score varies with the seed: {len(varying)}", *varying)
     print(f"wrong answers with a named mistake: {sum(bool(runs[0][file].mistake) for file in wrong)}")
     print(f"wrong answers caught by the public checks alone: {sum(public[file].status == 'failed' for file in wrong)}")
 

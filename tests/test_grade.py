@@ -164,6 +164,12 @@ def test_late_work_is_flagged_against_a_due_time(tmp_path):
     assert [key for key, row in read_grades(tmp_path / "out").items() if row["late"]] == ["late", "west"]
 
 
+@pytest.mark.parametrize("due", ["2027-03-01 11:59 PM", "2027-03-01 23:59 EST", "2027-03-01T23:59-05:00"])
+def test_a_due_time_that_could_be_misread_is_refused(tmp_path, due):
+    lay_out(tmp_path, {"HW_ab_attempt_2027-03-01-20-00-00_a.py": BOTH})
+    assert "--due" in grade(tmp_path, "--due", due, status=2).stderr
+
+
 def test_an_answer_that_reads_a_data_file_needs_attention(tmp_path):
     grade(lay_out(tmp_path, {"s/hw.py": "K = open('k.json').read()\n" + critic_loss_that("K"), "s/k.json": "2"}))
     row = read_grades(tmp_path / "out")["s"]

@@ -96,7 +96,12 @@ RIGHT_WORK = {
     "nbconvert export": {"a.py": f"{BAD}\nget_ipython().run_cell_magic('time', '', {GOOD!r})\n"},
     "pasted prompts": cells(">>> def critic_loss(v, r):\n...     return ((v - r) ** 2).mean()\n..."),
     "run a notebook": cells("%run util.ipynb", USES_SQUARE.format("square")) | {"util.ipynb": notebook([SQUARE])},
-    "own math.ipynb": cells("import math", critic_loss_that("math.pi")) | {"math.ipynb": notebook(["x = 1"])},
+    "own sympy.ipynb": cells("import sympy", critic_loss_that("sympy.pi")) | {"sympy.ipynb": notebook(["x = 1"])},
+    "exported test file": {"a.py": f"{GOOD}\n{COLAB}# %%writefile test_a.py\n{commented(BAD)}"},
+    "exported helper file": {
+        "a.py": f"{COLAB}# %%writefile util.py\n{commented(SQUARE)}\nimport util\n" + USES_SQUARE.format("util.square")
+    },
+    "Greek code page": {"a.py": critic_loss_that("λ, μ = 1, 0", "1 / λ").encode("iso-8859-7")},
     "own tests": {"hw.py": GOOD, "test_mine.py": BAD},
     "helper repaired later": cells("def f(x): return x", USES_SQUARE.format("f"), "def f(x): return x * x"),
     "constant repaired later": cells("P = 1", USES_SQUARE.format("(lambda x: x ** P)"), "P = 2"),
@@ -144,15 +149,32 @@ def test_the_last_definition_wins_even_when_it_is_wrong(grade, tmp_path):
     assert grade(write(tmp_path, cells(GOOD, BAD)), "critic_loss")["critic_loss"].mistake == "sum-not-mean"
 
 
-def test_the_last_definition_of_a_helper_wins_too(grade, tmp_path):
-    work = cells("def f(x): return x * x", USES_SQUARE.format("f"), "def f(x): return x.abs()")
-    assert grade(write(tmp_path, work), "critic_loss")["critic_loss"].mistake == "other-regression-loss"
+@pytest.mark.parametrize(
+    ("before", "after", "mistake"),
+    [
+        ("def f(x): return x * x", "def f(x): return x.abs()", "other-regression-loss"),
+        ("K = 1\ndef f(x): return K * x.abs()", "K = 0.5\ndef f(x): return K * x * x", "factor-of-a-half"),
+    ],
+)
+def test_the_last_definition_of_a_helper_wins_too(grade, tmp_path, before, after, mistake):
+    work = cells(before, USES_SQUARE.format("f"), after)
+    assert grade(write(tmp_path, work), "critic_loss")["critic_loss"].mistake == mistake
+
+
+def test_the_reading_that_counts_is_the_one_that_trains(grade, tmp_path):
+    others = [RIGHT[name] for name in ("ValueNet", "actor_loss", "reinforce_with_baseline")]
+    work = cells(*others, "K = 0", critic_loss_that("1 / K", "assert len(values) > 1"), "K = 1")
+    results = grade(write(tmp_path, work), "critic_loss", "cartpole")
+    assert (results["critic_loss"].mistake, results["cartpole"].score) == ("smallest-input", 10)
 
 
 @pytest.mark.parametrize(
     ("work", "notes"),
     [
         (cells(GOOD, "\n" + critic_loss_that("1 / 0")), ["2 times. The last counts, at hw (1).ipynb, cell 2, line 2."]),
+        (cells("K = 1", critic_loss_that("1 / K"), "K = 0"), ["critic_loss is graded as it stood when defined."]),
+        (cells(STUB, "def plot_critic_loss(): print()"), []),
+        ({"a.py": f"{GOOD}\n{COLAB}# %%writefile README.md\n# Not Python at all\n"}, []),
         (cells(STUB, BAD), []),
         (cells(BAD, GOOD), []),
         (cells(STUB, "def criticLos(v, r): return v"), ["criticLos in hw (1).ipynb, cell 2 is not graded."]),
@@ -194,6 +216,7 @@ def test_a_single_file_may_import_from_beside_it_but_is_graded_alone(grade, tmp_
         ({"a.py": "from gone import *\n" + USES_SQUARE.format("f")}, "ModuleNotFoundError", "a.py, line 1"),
         ({"a.py": USES_SQUARE.format("np.square")}, "NameError", "a.py, line 2"),
         ({"a.py": "print(\n\n" + critic_loss_that("1 / 0")}, "ZeroDivisionError", "a.py, line 4"),
+        ({"a.py": f"x = 1\n{COLAB}# %%time\n" + critic_loss_that("1 / 0")}, "Zero", "a.py, cell at line 4, line 2"),
         ({"a.py": critic_loss_that("exit()")}, "SystemExit", "a.py, line 2"),
     ],
 )

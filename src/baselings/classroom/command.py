@@ -3,6 +3,7 @@
 import hashlib
 import site
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -14,7 +15,7 @@ from baselings.classroom.pool import grade_all
 from baselings.classroom.results import StudentResult, file_names, load_result
 from baselings.classroom.roster import Roster, open_roster
 from baselings.classroom.sheet import Sheet
-from baselings.classroom.student import Student, parse_time
+from baselings.classroom.student import Student, as_utc
 from baselings.course import GRADERS, PACKAGE, Course, load_course
 from baselings.errors import UserError
 from baselings.report.terminal import new_console, plain
@@ -57,7 +58,7 @@ def grade_class(options: Options) -> None:
     summary = outputs.Summary(results, course)
     outputs.write_class(out, summary, course)
     lines = [
-        f"{len(results)} submission{'s' * (len(results) != 1)} ({roster.layout} layout), {reused} unchanged since the last run.",
+        f"Submissions: {len(results)} ({roster.layout} layout), {reused} unchanged since the last run.",
         summary.headline,
     ]
     lines += [f"  ! {result.who}: {result.note}" for result in summary.attention[:_MAX_LISTED]]
@@ -133,17 +134,24 @@ def _open_gradebook(options: Options, roster: Roster, course: Course) -> Sheet |
 def _flag_late(roster: Roster, due: str | None) -> None:
     deadlines = {}
     if due:
-        # A date alone means the end of that day.
-        if not (deadline := parse_time(f"{due} 23:59:59.999999") or parse_time(due)):
-            raise UserError(f"--due {due} is not a time such as 2027-03-01T23:59.")
         if roster.layout not in ("nbgrader", "Blackboard"):
             raise UserError(f"--due needs the times of handing in, which a {roster.layout} layout does not record.")
-        deadlines = {student.id: deadline for student in roster.students}
+        deadlines = dict.fromkeys((student.id for student in roster.students), _deadline(due, roster.layout))
     elif roster.layout == "nbgrader":
         deadlines = nbgrader_book.due_dates(roster.root.resolve().parent / "gradebook.db", roster)
     for student in roster.students:
         deadline = deadlines.get(student.id)
         student.late |= bool(deadline and student.time and student.time > deadline)
+
+
+def _deadline(due: str, layout: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(due if ":" in due else f"{due} 23:59:59.999999")  # the end of that day
+    except ValueError:
+        raise UserError(f"--due {due} is not a time such as 2027-03-01T23:59.") from None
+    if time.tzinfo and layout == "Blackboard":
+        raise UserError("Blackboard's times are local, so give --due as a local time, with no offset.")
+    return as_utc(time)
 
 
 def _kit_fingerprint(course: Course, confine: bool) -> str:

@@ -67,8 +67,10 @@ def parse_time(text: str) -> datetime | None:
         time = datetime.fromisoformat(clock)
     except ValueError:
         return None
-    if zone and not time.tzinfo:
-        time = time.replace(tzinfo=gettz(zone[0]))
+    return as_utc(time.replace(tzinfo=gettz(zone[0])) if zone and not time.tzinfo else time)
+
+
+def as_utc(time: datetime) -> datetime:
     return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
 
 

@@ -119,6 +119,10 @@ class Answer:
         request = {"action": "probe", "source": _probes(self.exercise.name), "function": function}
         return self._result(case, self._ask(request, [case])[0])
 
+    def unload(self) -> None:
+        """Another version has taken its place in the worker, so it must be loaded again."""
+        self._loaded_on = None
+
     def _call(self, cases: Sequence[Case], as_leaves: bool = False) -> list[Message]:
         tracked = self.exercise.gradient_to + self.exercise.no_gradient_to
         return self._ask({"action": "call", "tracked": tracked, "as_leaves": as_leaves}, cases)

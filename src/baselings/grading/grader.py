@@ -48,7 +48,7 @@ class Grader:
         with closing(Bench.of(launcher)) as bench:
             sitting = Sitting(self, bench, submission.programs)
             results = [sitting.result(name) for name in names]
-        return self.record(results, submission.notes(results))
+        return self.record(results, submission.notes(results) + sitting.notes)
 
     def record(self, results: list[ExerciseResult], notes: Sequence[str] = ()) -> Record:
         return Record(
@@ -68,6 +68,7 @@ class Sitting:
         self._course = grader.course
         self.answers: dict[str, Answer] = {}
         self._subject = Subject(grader.course, self.answers, grader.recorded)
+        self.notes: list[str] = []
         self._results: dict[str, ExerciseResult] = {}
         self._unsound: dict[str, str] = {}  # why an answer is not fit to train with
 
@@ -100,9 +101,13 @@ class Sitting:
         earlier = program.as_defined() if result.status == "failed" and program.as_defined else program
         if earlier.digest == program.digest:
             return result
-        other = self._grade_program(exercise, earlier)
-        # The one graded last stays loaded, for the exercises that build on it.
-        return other if other.score > result.score else self._grade_program(exercise, program)
+        answer, unsound = self.answers[exercise.name], dict(self._unsound)
+        if (other := self._grade_program(exercise, earlier)).score > result.score:
+            self.notes.append(f"{exercise.name} is graded as it stood when defined. Later code changes what it needs.")
+            return other
+        self.answers[exercise.name], self._unsound = answer, unsound
+        answer.unload()
+        return result
 
     def _grade_program(self, exercise: Exercise, program: Program) -> ExerciseResult:
         self.answers[exercise.name] = Answer(self._bench, exercise, program)

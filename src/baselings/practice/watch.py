@@ -137,17 +137,17 @@ class _Watch:
                 self._standings = self._folder.standings(submission)
                 lead = next((x for x in results if x.status in ("failed", "error")), results[0])
                 self._focus = lead.name if lead.status != "passed" else None
-                view = self._verdict(lead, submission)
+                view = self._verdict(lead, submission.notes([lead]) + sitting.notes)
         self._show(commands.listing(self._course, self._standings, self._console.width) if everything else view)
 
     def _is_outdated(self) -> bool:
         return any(event not in ("h", "l") for event in list(self._events.queue))
 
-    def _verdict(self, result: ExerciseResult, submission: Submission) -> RenderableType:
+    def _verdict(self, result: ExerciseResult, remarks: list[str]) -> RenderableType:
         heading = terminal.mark(result.status) + Text(
             f" {result.name} {points(result.score, result.max_score)}", "bold"
         )
-        notes = [terminal.plain(note, "yellow") for note in submission.notes([result])]
+        notes = [terminal.plain(note, "yellow") for note in remarks]
         if result.status in ("failed", "error"):
             return Group(heading, *terminal.explain(result, self._course, brief=True), *notes)
         remark = result.message or ("It passes." if self._grader.hidden_checks else "It passes. Hidden checks remain.")

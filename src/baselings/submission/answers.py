@@ -13,6 +13,7 @@ from baselings.submission.program import Program, link
 from baselings.submission.sources import Source
 
 _MAX_NOTES = 10
+_SCAFFOLDING = re.compile(r"_*(test|check|plot|show|print|demo|run|try)", re.IGNORECASE)
 _OLD_COPY = re.compile(r"(?<![a-z])(old|bak|backups?)(?![a-z])", re.IGNORECASE)
 
 
@@ -71,7 +72,7 @@ class Submission:
                 is_close = get_close_matches(_letters(found), [_letters(name)], cutoff=0.8)
                 if found == name and indent:
                     yield f"{name} in {label} is inside a class or a function. Only one at the top level is graded."
-                elif is_close and found not in self.names and not found.lower().startswith(("test", "check")):
+                elif is_close and found not in self.names and not _SCAFFOLDING.match(found):
                     yield f"{found} in {label} is not graded. If it is your answer, name it {name}."
 
     def _repeats(self, name: str) -> Iterator[str]:

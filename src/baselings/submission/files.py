@@ -41,9 +41,10 @@ def read_path(path: Path) -> Work:
     if path.suffix.lower() != ".zip":
         beside = (file_entry(near, PurePosixPath(near.name)) for near in sorted(path.parent.glob("*.py")))
         work.sources += [
-            replace(read_script(entry.path, entry.read()), support=True)
+            replace(source, support=True)
             for entry in beside
             if entry.path.name != path.name and 0 < entry.size <= MAX_CODE_BYTES
+            for source in read_script(entry.path, entry.read())
         ]
     return work
 
@@ -114,9 +115,9 @@ class _Reader:
                 inner = (member.at(str(entry.path), str(member.path)) for member in zip_entries(archive))
                 self.add(inner, depth + 1)
             return
-        sources = [read_script(entry.path, entry.read())] if kind == "py" else read_notebook(entry.path, entry.read())
+        sources = (read_script if kind == "py" else read_notebook)(entry.path, entry.read())
         cells = [text for source in sources for _, text in source.cells]
-        if kind == "py" and "\0" in cells[0]:
+        if kind == "py" and any("\0" in text for text in cells):
             raise ValueError("it is not UTF-8 text. Save it again as UTF-8.")
         self.code_bytes += sum(map(len, cells))
         if self.code_bytes > MAX_CODE_BYTES:

@@ -17,9 +17,9 @@ class Module:
         self.answers = set(answers)
         # The name it is imported by, without what a browser or an LMS adds to a repeated file name.
         self.stem = re.sub(r"( ?\(\d+\)|-[\da-f-]+)$", "", source.path.name.partition(".")[0])
-        self.is_notebook = ".ipynb" in source.path.name
         if self.stem == "__init__":
             self.stem = source.path.parent.name
+        self.import_name = self.stem + "_ipynb" * (".ipynb" in source.path.name)  # only %run reaches a notebook
 
     @cached_property
     def _parsed(self) -> list[Statement | Broken]:
@@ -62,17 +62,20 @@ class Module:
         return providers + self._setters(name)
 
     def needed_at(self, place: Statement, name: str) -> list[Statement]:
-        """Like `needed_for`, but without what later code makes of a name that is already set at `place`.
-
-        A helper that is defined again stays, unless a later answer uses it: then it may be that answer's own.
-        """
-        needed, later = self.needed_for(name), set(self.statements[self.statements.index(place) + 1 :])
+        """Like `needed_for`, but without what later code makes of a name that is already set at `place`."""
+        needed, later = self.needed_for(name), self._after(place)
         earlier = [item for item in needed if item not in later]
-        is_redefined = any(name in item.defines for item in later)
+        return earlier if name not in self.answers and any(name in item.binds for item in earlier) else needed
+
+    def is_revised(self, place: Statement, name: str) -> bool:
+        """True for a helper that is defined again after `place`, and not for the use of a later answer."""
+        later = self._after(place)
+        versions = {item in later for item in self._providers(name) if name in item.defines - item.imports}
         is_taken_over = any(name in item.reads and item.defines & self.answers for item in later)
-        if name in self.answers or (is_redefined and not is_taken_over) or not any(name in x.binds for x in earlier):
-            return needed
-        return earlier
+        return name not in self.answers and len(versions) == 2 and not is_taken_over
+
+    def _after(self, place: Statement) -> set[Statement]:
+        return set(self.statements[self.statements.index(place) + 1 :])
 
     def definitions(self, name: str) -> list[Statement]:
         """Every real definition of an answer, in order. Importing it from another file is not one."""

@@ -50,8 +50,8 @@ def parse(label: str, text: str) -> Sequence[Statement | Broken]:
 def _without_magic(line: re.Match[str]) -> str:
     if timed := re.match(r"[ \t]*%time +(.+)", line[0]):
         return line[1] + timed[1]
-    script = re.match(r"[ \t]*%run +(?:-\w +)*\S*?(\w+)\.(?:py|ipynb)", line[0])
-    return line[1] + (f"from {script[1]} import *" if script and not line[1] else "pass")
+    script = re.match(r"[ \t]*%run +(?:-\w +)*\S*?(\w+(?=\.py)|\w+\.ipynb)", line[0])
+    return line[1] + (f"from {script[1].replace('.', '_')} import *" if script and not line[1] else "pass")
 
 
 def _salvage(label: str, text: str) -> Iterator[Statement | Broken]:

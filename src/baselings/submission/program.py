@@ -45,7 +45,13 @@ class Program:
 
 def link(name: str, home: Module, modules: list[Module], homes_of: Homes) -> Program:
     program = _Linker(home, modules, homes_of).link(name)
-    program.as_defined = lambda: _Linker(home, modules, homes_of, until=home.definition(name)).link(name)
+
+    def as_defined() -> Program:
+        linker = _Linker(home, modules, homes_of, until=(place := home.definition(name)))
+        earlier = linker.link(name)
+        return program if not place or any(home.is_revised(place, x) for x in linker.names[home]) else earlier
+
+    program.as_defined = as_defined
     return program
 
 
@@ -145,17 +151,10 @@ class _Linker:
         if parts[0] in _NEVER_SHADOWED or (len(parts) > 1 and parts[0] in sys.stdlib_module_names):
             return None
         folder = importer.source.path.parent
-        matches = [
-            module
-            for module in self.modules
-            if module.stem == parts[-1]
-            and module is not importer
-            and not (module.is_notebook and parts[0] in sys.stdlib_module_names)
-        ]
+        matches = [module for module in self.modules if module.import_name == parts[-1] and module is not importer]
         return min(
             matches,
             key=lambda module: (
-                module.is_notebook,
                 module.source.path != folder.joinpath(*parts[:-1], f"{parts[-1]}.py"),
                 module.source.path.parent != folder,
                 len(module.source.path.parts),

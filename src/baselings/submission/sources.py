@@ -1,67 +1,82 @@
 """From the bytes of one script or notebook to its pieces of Python code."""
 
 import ast
-import contextlib
 import json
 import re
 import warnings
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-_PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "ipytest")
-_EXPORTED = "|".join([*_PYTHON_CELL_MAGICS, "writefile"])
-_COLAB_CELL = re.compile(rf"(?m)^(# Commented out IPython magic.*\n# %%(?:{_EXPORTED})\b.*\n)((?:#.*\n?)+)")
-_NBCONVERT_CELL = re.compile(rf"(?m)^get_ipython\(\)\.run_cell_magic\('(?:{_EXPORTED})', '[^'\n]*', (.+)\);?$")
-_PROMPT = re.compile(r"(?m)^(>>>|\.\.\.)( |$)")
+_PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "ipytest"}
+# In a script, Colab exports a %% cell as comments, and nbconvert as a call with three strings.
+_EXPORTED_CELL = re.compile(
+    r"^# Commented out IPython magic.*\n(?P<comments># %%.*\n(?:#.*\n?)*)"
+    r"|^get_ipython\(\)\.run_cell_magic(?P<strings>\(.+\));?$\n?",
+    re.MULTILINE,
+)
+_PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.MULTILINE)
+Cell = tuple[str, str]  # the label that errors cite, and the code
 
 
 @dataclass(frozen=True)
 class Source:
-    """A script or a notebook: its pieces of code in order, each under the label that errors cite."""
+    """A script or a notebook: its pieces of code in order."""
 
     path: PurePosixPath
-    cells: tuple[tuple[str, str], ...]
+    cells: tuple[Cell, ...]
     support: bool = False  # may be imported from, but is not searched for answers
 
 
-def read_script(path: PurePosixPath, data: bytes) -> Source:
-    text = data.decode("utf-8-sig", errors="replace").replace("\ufffd", "_")  # so a Latin-1 name is still a name
-    return Source(path, ((_label(path), _with_exported_cells(_as_code(text))),))
+def read_script(path: PurePosixPath, data: bytes) -> list[Source]:
+    """A script that was exported from a notebook is read as the notebook would be."""
+    text = data.decode("utf-8-sig", errors="surrogateescape")
+    text = _as_code(re.sub("[\udc80-\udcff]", lambda byte: f"_{ord(byte[0]):x}", text))  # a Latin-1 name stays a name
+    cells, label, start, line = [], _label(path), 0, 1
+    for cell in _EXPORTED_CELL.finditer(text):
+        line += text.count("\n", start, cell.start())
+        cells += [(label, text[start : cell.start()]), (f"{_label(path)}, cell at line {line}", _restored(cell))]
+        line += cell[0].count("\n")
+        label, start = f"{_label(path)}, cell at line {line}", cell.end()
+    cells.append((label, text[start:]))
+    return _from_cells(path, cells) if start else [Source(path, tuple(cells))]
 
 
 def read_notebook(path: PurePosixPath, data: bytes) -> list[Source]:
-    """The notebook's code cells, then the scripts that its %%writefile cells make."""
     try:
-        texts = [
-            (number, _as_code("".join(cell.get("source", ""))))
+        cells = [
+            (f"{_label(path)}, cell {number}", _as_code("".join(cell.get("source", ""))))
             for number, cell in enumerate(json.loads(data)["cells"], 1)
             if cell.get("cell_type") == "code"
         ]
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise ValueError(f"it is not a whole Jupyter notebook ({error}).") from None
-    cells = []
-    written: dict[str, list[tuple[str, str]]] = {}
-    for number, text in texts:
-        pasted_session = text.lstrip().startswith(">>>")  # IPython drops the prompts too
-        cell = (f"{_label(path)}, cell {number}", _PROMPT.sub("", text) if pasted_session else text)
+    return _from_cells(path, cells)
+
+
+def _from_cells(path: PurePosixPath, cells: list[Cell]) -> list[Source]:
+    """The cells that hold Python, then the scripts that the %%writefile cells make."""
+    kept = []
+    written: dict[str, list[Cell]] = {}
+    for label, text in cells:
+        is_pasted_session = text.lstrip().startswith(">>>")  # IPython drops the prompts too
+        cell = (label, _PROMPT.sub("", text) if is_pasted_session else text)
         magic = re.match(r"\s*%%(\w+) *(-a |--append )? *['\"]?([^'\"\n]*)", text)
         if not magic or magic[1] in _PYTHON_CELL_MAGICS:
-            cells.append(cell)
+            kept.append(cell)
         elif magic[1] in ("writefile", "file") and (name := magic[3].strip()).endswith(".py"):
             written[name] = [*(written.get(name, []) if magic[2] else []), cell]
-    return [Source(path, tuple(cells)), *(Source(path.parent / name, tuple(own)) for name, own in written.items())]
+    return [Source(path, tuple(kept)), *(Source(path.parent / name, tuple(own)) for name, own in written.items())]
 
 
-def _with_exported_cells(text: str) -> str:
-    """Brings back the code of %%time and %%writefile cells, which Colab exports as comments and nbconvert as text."""
-
-    def unquoted(call: re.Match[str]) -> str:
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            return _as_code(str(ast.literal_eval(call[1])))
-        return call[0]
-
-    text = _COLAB_CELL.sub(lambda cell: cell[1] + re.sub(r"(?m)^# ?", "", cell[2]), text)
-    return _NBCONVERT_CELL.sub(unquoted, text)
+def _restored(cell: re.Match[str]) -> str:
+    """An exported cell as it stood in the notebook."""
+    if cell["comments"]:
+        return re.sub(r"(?m)^# ?", "", cell["comments"])
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _as_code("%%{} {}\n{}".format(*ast.literal_eval(cell["strings"])))
+    except (SyntaxError, ValueError, TypeError, IndexError):
+        return cell[0]
 
 
 def _label(path: PurePosixPath) -> str:
