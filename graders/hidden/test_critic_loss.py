@@ -12,6 +12,7 @@ KINDS = {"values": "number", "returns": "number"}
 PERFECT_FITS = [
     Case(values=fit, returns=fit, dtype=dtype) for fit in ([3], [700, -2]) for dtype in ("float32", "float64")
 ]
+PARTIAL_FIT = Case(values=[3, 5, -1], returns=[3, 1, 2])
 
 
 def expect_loss(outcome):
@@ -44,7 +45,7 @@ def test_trains_a_critic(answer, seed):
 
 
 @edge(2)
-@for_all(anything(**KINDS), pinned=[*PERFECT_FITS, *corners(long=1100, **KINDS)])
+@for_all(anything(**KINDS), pinned=[*PERFECT_FITS, PARTIAL_FIT, *corners(long=1100, **KINDS)])
 def test_any_input(answer, case):
     """Right all over the contract"""
     outcome = answer(case)
