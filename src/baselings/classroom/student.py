@@ -44,7 +44,7 @@ class Student:
             and (answers[old] & answers[new] or (old == _REPEAT_SUFFIX.sub("", new) and not answers[new]))
         }
         work.sources = [source for source in work.sources if source.path.parts[0] not in replaced]
-        if lacking := self._left_behind(work, names):
+        if self.earlier and (lacking := self._left_behind(work, names)):
             raise UserError(
                 f"The latest attempt lacks {', '.join(lacking)}, which an earlier one has. "
                 "Keep only the files that count, all under one attempt's name."

@@ -67,13 +67,12 @@ class Submission:
 
     def _lookalikes(self, name: str) -> Iterator[str]:
         """Definitions that may be meant as this answer: a misspelt one, or a method."""
-        for label, text in (cell for x in self._modules if not x.source.support for cell in x.source.cells):
-            for indent, found in dict.fromkeys(re.findall(r"^([ \t]*)(?:def|class) +(\w+)", text, re.MULTILINE)):
-                is_close = get_close_matches(_letters(found), [_letters(name)], cutoff=0.8)
-                if found == name and indent:
-                    yield f"{name} in {label} is inside a class or a function. Only one at the top level is graded."
-                elif is_close and found not in self.names and not _SCAFFOLDING.match(found):
-                    yield f"{found} in {label} is not graded. If it is your answer, name it {name}."
+        own = (source for source in self.work.sources if not source.support)
+        for label, indent, found in (each for source in own for each in source.apparent_definitions):
+            if found == name and indent:
+                yield f"{name} in {label} is inside a class or a function. Only one at the top level is graded."
+            elif found not in self.names and not _SCAFFOLDING.match(found) and _are_alike(found, name):
+                yield f"{found} in {label} is not graded. If it is your answer, name it {name}."
 
     def _repeats(self, name: str) -> Iterator[str]:
         for module in self._homes(name) if name in self.names else []:
@@ -101,6 +100,10 @@ class Submission:
             module.stem.startswith("test_"),
             bool(named_for) and name not in named_for,
         )
+
+
+def _are_alike(found: str, name: str) -> bool:
+    return bool(get_close_matches(_letters(found), [_letters(name)], cutoff=0.8))
 
 
 def _letters(text: str) -> str:

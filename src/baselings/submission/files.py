@@ -50,9 +50,8 @@ def read_path(path: Path) -> Work:
 
 
 def mentioned_definitions(sources: Iterable[Source], names: Collection[str]) -> set[str]:
-    """Which of `names` the sources appear to define, at a glance and without parsing."""
-    text = "\n".join(text for source in sources for _, text in source.cells)
-    return set(re.findall(r"^[ \t]*(?:def|class) +(\w+)", text, re.MULTILINE)).intersection(names)
+    """Which of `names` the sources appear to define."""
+    return {name for source in sources for _, _, name in source.apparent_definitions}.intersection(names)
 
 
 def read_entries(entries: Iterable[Entry]) -> Work:

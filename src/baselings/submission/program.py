@@ -97,9 +97,8 @@ class _Linker:
         if name in self.names[module]:
             return
         self.names[module].add(name)
-        statements = module.needed_for(name)
-        if self.until and module is self.home:
-            statements = module.needed_at(self.until, name)
+        until = self.until if module is self.home else None
+        statements = module.needed_at(until, name) if until else module.needed_for(name)
         if broken := module.syntax_error(name):
             self.program.syntax_errors[name] = broken
             statements = [statement for statement in statements if not statement.is_stub]

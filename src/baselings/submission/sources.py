@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 
 _PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "ipytest"}
@@ -14,6 +15,7 @@ _EXPORTED_CELL = re.compile(
     r"|^get_ipython\(\)\.run_cell_magic(?P<strings>\(.+\));?$\n?",
     re.MULTILINE,
 )
+_DEFINITION = re.compile(r"^([ \t]*)(?:def|class) +(\w+)", re.MULTILINE)
 _PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.MULTILINE)
 Cell = tuple[str, str]  # the label that errors cite, and the code
 
@@ -25,6 +27,12 @@ class Source:
     path: PurePosixPath
     cells: tuple[Cell, ...]
     support: bool = False  # may be imported from, but is not searched for answers
+
+    @cached_property
+    def apparent_definitions(self) -> list[tuple[str, str, str]]:
+        """The label, indent and name of each def and class, at a glance and without parsing."""
+        found = ((label, indent, name) for label, text in self.cells for indent, name in _DEFINITION.findall(text))
+        return list(dict.fromkeys(found))
 
 
 def read_script(path: PurePosixPath, data: bytes) -> list[Source]:
