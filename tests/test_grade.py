@@ -161,7 +161,8 @@ def test_late_work_is_flagged_against_a_due_time(tmp_path):
     stamps |= {"east": "2027-03-02 00:30:00 CET", "west": "2027-03-01 22:00:00 EST"}
     lay_out(tmp_path, {f"{name}/ps1/timestamp.txt": stamp for name, stamp in stamps.items()})
     grade(tmp_path, "--due", "2027-03-01")
-    assert [key for key, row in read_grades(tmp_path / "out").items() if row["late"]] == ["late", "west"]
+    flags = {key: row["late"] for key, row in read_grades(tmp_path / "out").items()}
+    assert flags == {"on-time": "", "late": "yes", "east": "", "west": "yes"}
 
 
 @pytest.mark.parametrize("due", ["2027-03-01 11:59 PM", "2027-03-01 23:59 EST", "2027-03-01T23:59-05:00"])

@@ -61,7 +61,7 @@ def expect_close(case, label, got, want, scale):
 @for_all(
     trainings(st.integers(2, 8), st.integers(2, 4), st.none()),
     pinned=[random_training(7, 1, 2, "SGD", 2, 2), random_training(7, 2, 3, "SGD with momentum", 2, 2)],
-    draws=6,
+    draws=8,
 )
 def test_ordinary_inputs(answer, case):
     """Right on random networks and batches"""
